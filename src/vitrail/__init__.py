@@ -1,0 +1,1 @@
+"""Vision Transformers for a folder of images and ordinary hardware."""

@@ -1,0 +1,31 @@
+"""Frozen descriptions of models. Nothing here imports torch or NumPy."""
+
+from vitrail.spec.backbones import Activation, BackboneSpec, ResNetSpec, SwinSpec, ViTSpec
+from vitrail.spec.codec import from_json, to_json
+from vitrail.spec.dense import DetectorSpec, DETRSpec, SegmenterSpec
+from vitrail.spec.model import ClassifierSpec, HeadSpec, Spec, Task
+from vitrail.spec.preprocess import Preprocess, Size, SizeLike, parse_size
+from vitrail.spec.pretraining import CLIPSpec, MAESpec
+
+__all__ = [
+    "Activation",
+    "BackboneSpec",
+    "CLIPSpec",
+    "ClassifierSpec",
+    "DETRSpec",
+    "DetectorSpec",
+    "HeadSpec",
+    "MAESpec",
+    "Preprocess",
+    "ResNetSpec",
+    "SegmenterSpec",
+    "Size",
+    "SizeLike",
+    "Spec",
+    "SwinSpec",
+    "Task",
+    "ViTSpec",
+    "from_json",
+    "parse_size",
+    "to_json",
+]

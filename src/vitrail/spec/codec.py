@@ -1,0 +1,52 @@
+"""A Spec as versioned JSON."""
+
+import json
+from dataclasses import fields, is_dataclass
+from types import UnionType
+from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
+
+from vitrail.errors import VitrailError
+from vitrail.spec.model import Spec
+
+FORMAT_VERSION = 1
+
+
+def to_json(spec: Spec) -> str:
+    return json.dumps({"format_version": FORMAT_VERSION, **_encode(spec)}, indent=1)
+
+
+def from_json(text: str | bytes) -> Spec:
+    """Read what `to_json` wrote. A field that is missing takes its default, and an unknown one is an error."""
+    try:
+        stored = dict(json.loads(text))
+        version = stored.pop("format_version")
+        if version <= FORMAT_VERSION:
+            return _decode(stored, Spec)
+    except (KeyError, TypeError, ValueError) as error:
+        raise VitrailError(f"the model's description is damaged or from a newer vitrail: {error}") from error
+    raise VitrailError(f"the model has format version {version} and this vitrail reads {FORMAT_VERSION}: upgrade it")
+
+
+def _kind(cls: type) -> str:
+    return cls.__name__.removesuffix("Spec").lower() or "model"
+
+
+def _encode(value: Any) -> Any:
+    if not is_dataclass(value):
+        return value
+    return {"kind": _kind(type(value))} | {field.name: _encode(getattr(value, field.name)) for field in fields(value)}
+
+
+def _decode(value: Any, hint: Any) -> Any:
+    for option in get_args(hint) if get_origin(hint) in (Union, UnionType) else [hint]:
+        origin, arguments = get_origin(option), get_args(option)
+        if isinstance(option, type) and is_dataclass(option):
+            if isinstance(value, dict) and value.get("kind") == _kind(option):
+                hints = get_type_hints(option)
+                return option(**{name: _decode(item, hints[name]) for name, item in value.items() if name != "kind"})
+        elif origin is tuple:
+            if isinstance(value, list) and (... in arguments or len(value) == len(arguments)):
+                return tuple(_decode(item, arguments[0]) for item in value)
+        elif value in arguments if origin is Literal else isinstance(value, int | float if option is float else option):
+            return value
+    raise ValueError(f"unexpected value {value!r:.60}")

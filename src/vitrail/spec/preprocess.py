@@ -1,0 +1,59 @@
+"""How a picture becomes a model's input."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from vitrail.errors import UsageError
+
+Size = tuple[int, int]  # height, width
+SizeLike = int | str | tuple[int, int]
+
+IMAGENET_MEAN = (0.485, 0.456, 0.406)
+IMAGENET_STD = (0.229, 0.224, 0.225)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Preprocess:
+    """Geometry and normalisation. `fit` says how the picture meets `size`:
+
+    - "squash": resized to it, whatever its aspect;
+    - "crop": resized until it covers `size / crop_fraction`, then the centre is cut out;
+    - "pad": resized until it fits inside, then padded below and to the right with the mean colour;
+    - "sides": the short side becomes `size[0]`, unless the long side would pass `size[1]`.
+    """
+
+    size: Size | None = (224, 224)  # None leaves each picture at its own size
+    fit: Literal["squash", "crop", "pad", "sides"] = "squash"
+    crop_fraction: float = 1.0
+    crop_offset: Literal["round", "floor"] = "round"  # where the cut starts when the margin is odd
+    filter: Literal["bilinear", "bicubic"] = "bicubic"
+    mean: tuple[float, float, float] = IMAGENET_MEAN
+    std: tuple[float, float, float] = IMAGENET_STD
+
+    @property
+    def fixed_size(self) -> Size | None:
+        """The size of every input, or None where it follows the picture."""
+        return None if self.fit == "sides" else self.size
+
+    def at(self, size: SizeLike | None) -> "Preprocess":
+        """The same rule at the size that a user asked for, if any."""
+        if size is None:
+            return self
+        wanted = parse_size(size)
+        if self.fit != "sides" or wanted is None:
+            return replace(self, size=wanted)
+        if self.size and wanted[0] == wanted[1]:  # one number is the short side
+            return replace(self, size=(wanted[0], wanted[0] * self.size[1] // self.size[0]))
+        return replace(self, size=wanted, fit="squash")
+
+
+def parse_size(size: SizeLike) -> Size | None:
+    """Read 384, "320x512", (320, 512) or "native", which gives None."""
+    text = "x".join(map(str, size)) if isinstance(size, tuple | list) else str(size).strip().lower()
+    if text == "native":
+        return None
+    match = re.fullmatch(r"([1-9]\d*)(?:\s*[x\N{MULTIPLICATION SIGN}]\s*([1-9]\d*))?", text)
+    if not match:
+        raise UsageError(f"{size!r} is not a size: write 384, 320x512 (height first) or native")
+    return int(match[1]), int(match[2] or match[1])
