@@ -1,0 +1,1 @@
+"""Images and data sets, read with Pillow and NumPy. Nothing here imports torch."""

@@ -1,0 +1,33 @@
+"""Work done ahead on threads. Pillow and NumPy release the interpreter's lock while they decode and resize."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+_AHEAD_PER_WORKER = 4
+
+
+def cores() -> int:
+    """How many cores this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def prefetch(function: Callable[[T], R], items: Iterable[T], workers: int | None = None) -> Generator[R, None, None]:
+    """`map`, in order, a few items ahead of its reader. An error is raised at its item's place."""
+    workers = workers or cores()
+    pool = ThreadPoolExecutor(workers, thread_name_prefix="vitrail-prefetch")
+    pending: deque[Future[R]] = deque()
+    try:
+        for item in items:
+            pending.append(pool.submit(function, item))
+            if len(pending) >= workers * _AHEAD_PER_WORKER:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)

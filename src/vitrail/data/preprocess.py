@@ -1,0 +1,47 @@
+"""A picture to a model's input. The engines normalise it."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from PIL import Image
+
+from vitrail.data.decode import ImageLike, open_image
+from vitrail.data.frame import Frame, before_crop
+from vitrail.spec import Preprocess, Size
+
+__all__ = ["Frame", "Prepared", "prepare"]
+
+_REDUCING_GAP = 4  # a picture over eight times too large is first averaged down, to no less than four times
+_STRIP = 8  # a picture this many times larger than its crop is a strip, of which only the crop is resized
+
+
+@dataclass(frozen=True)
+class Prepared:
+    pixels: np.ndarray  # uint8 (H, W, 3)
+    frame: Frame
+
+
+def prepare(source: ImageLike, preprocess: Preprocess) -> Prepared:
+    picture = open_image(source, _detail_needed(preprocess))
+    frame = Frame.of(picture.size, preprocess)
+    (height, width), (top, left) = frame.size, frame.offset
+    resample = Image.Resampling[preprocess.filter.upper()]
+    if math.prod(frame.resized) > _STRIP * height * width:
+        window = np.divide([left, top, left + width, top + height], frame.resized[::-1] * 2).clip(0, 1)
+        image = picture.image.resize((width, height), resample, tuple(window * (picture.image.size * 2)))
+    else:
+        image = picture.image.resize(frame.resized[::-1], resample, reducing_gap=_REDUCING_GAP)
+        if frame.resized != frame.size:
+            red, green, blue = (round(255 * mean) for mean in preprocess.mean)
+            resized, image = image, Image.new("RGB", (width, height), (red, green, blue))
+            image.paste(resized, (-left, -top))
+    return Prepared(np.array(image), frame)
+
+
+def _detail_needed(preprocess: Preprocess) -> Size | None:
+    if preprocess.size is None:
+        return None
+    if preprocess.fit == "sides":
+        return preprocess.size[0], preprocess.size[0]
+    return before_crop(preprocess.size, preprocess.crop_fraction)
