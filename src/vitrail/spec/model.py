@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal
 
-from vitrail.spec.backbones import BackboneSpec
+from vitrail.spec.backbones import BackboneSpec, ViTSpec
 from vitrail.spec.dense import DetectorSpec, DETRSpec, SegmenterSpec
 from vitrail.spec.preprocess import Preprocess
 from vitrail.spec.pretraining import CLIPSpec, MAESpec
@@ -35,3 +35,8 @@ class Spec:
     @property
     def task(self) -> Task:
         return self.head.task if self.head else "embed"
+
+    @property
+    def approximate(self) -> bool:
+        """Whether the model rounds or picks tokens, so that two correct engines can differ visibly."""
+        return self.int8 or (isinstance(self.backbone, ViTSpec) and bool(self.backbone.keep))

@@ -1,0 +1,73 @@
+"""The command line: arguments in, printed results out. Each verb imports what it needs when it runs."""
+
+import logging
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from vitrail.cli.printing import printable
+from vitrail.errors import UsageError, VitrailError
+from vitrail.version import __version__
+
+VERBS = ("predict", "embed", "evaluate", "train", "compare", "explain", "optimize", "export", "inspect", "models")
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
+for verb in VERBS:
+    if os.path.exists(f"{os.path.dirname(__file__)}/{verb}.py"):  # TEMPORARY
+        app.command(verb)(getattr(import_module(f"vitrail.cli.{verb}"), verb))
+
+log = logging.getLogger("vitrail")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"vitrail {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def vitrail(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """Vision Transformers for a folder of images and ordinary hardware."""
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run one command and return its exit status: 0 all done, 1 some input failed, 2 wrong usage."""
+    with _messages():
+        try:
+            app(list(arguments), prog_name="vitrail")
+        except SystemExit as stop:
+            return int(stop.code or 0)
+        except (VitrailError, OSError, MemoryError) as error:
+            log.error("Error: %s", str(error) or "out of memory")
+            return 2 if isinstance(error, UsageError) else 1
+    return 0
+
+
+def main() -> None:
+    sys.exit(run(sys.argv[1:]))
+
+
+class _Printable(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return ("\x1b[K" if sys.stderr.isatty() else "") + printable(record.getMessage())  # clears a progress bar
+
+
+@contextmanager
+def _messages() -> Iterator[None]:
+    """Show the library's messages on standard error. Under torchrun the first rank speaks for all."""
+    handler, level = logging.StreamHandler(), log.level
+    handler.setFormatter(_Printable())
+    log.addHandler(handler)
+    log.setLevel(logging.INFO if os.environ.get("RANK", "0") == "0" else logging.ERROR)
+    try:
+        yield
+    finally:
+        log.removeHandler(handler)
+        log.setLevel(level)

@@ -1,0 +1,22 @@
+"""The arguments that several verbs share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+Paths = Annotated[list[Path], Argument(metavar="PATH...", help="Images, or folders to search for them.")]
+Data = Annotated[Path, Argument(metavar="DATA", help="A data set: its layout says what it is.")]
+Source = Annotated[
+    str, Option("--model", metavar="M", help="A short name, a Hugging Face repository, a file or a folder.")
+]
+Arch = Annotated[
+    str | None, Option("--arch", metavar="NAME", help="The short name of the architecture, for a bare file of weights.")
+]
+Size = Annotated[str | None, Option("--size", metavar="S", help="384, 320x512 (height first) or native.")]
+Precision = Annotated[
+    str, Option("--precision", metavar="P", help="fp32, bf16, or auto: bf16 where the hardware has it.")
+]
+Device = Annotated[str, Option("--device", metavar="D", help="auto, cpu, cuda, cuda:N or mps.")]
+Seed = Annotated[int, Option("--seed", metavar="N", min=0, help="The seed of all that is random.")]
+Json = Annotated[bool, Option("--json", help="Print one JSON object a line.")]

@@ -1,0 +1,50 @@
+"""What every engine does."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from vitrail.data.decode import ImageLike
+from vitrail.data.prefetch import prefetch
+from vitrail.data.preprocess import Frame, Prepared, prepare
+from vitrail.errors import UnreadableImage
+from vitrail.spec import Preprocess
+
+Outputs = tuple[np.ndarray, ...]  # what the module returned for one image, without the batch axis
+
+
+class Answer(NamedTuple):
+    frame: Frame
+    outputs: Outputs
+
+
+class Engine:
+    """One method of one model, ready to run. It batches and overlaps its work as suits its device."""
+
+    def run(self, pixels: Iterable[np.ndarray]) -> Iterator[Outputs]:
+        """The outputs for each uint8 array (H, W, 3), in order. It reads a bounded way ahead."""
+        raise NotImplementedError
+
+    def answer(self, images: Iterable[ImageLike], preprocess: Preprocess) -> Iterator[Answer | UnreadableImage]:
+        """Decode, resize and run each image, in order. One that cannot be read yields its error."""
+        waiting: deque[Frame | UnreadableImage] = deque()
+
+        def attempt(image: ImageLike) -> Prepared | UnreadableImage:
+            try:
+                return prepare(image, preprocess)
+            except UnreadableImage as error:
+                return error.with_traceback(None)
+
+        def readable() -> Iterator[np.ndarray]:
+            for item in prefetch(attempt, images):
+                waiting.append(item if isinstance(item, UnreadableImage) else item.frame)
+                if isinstance(item, Prepared):
+                    yield item.pixels
+
+        for outputs in self.run(readable()):
+            while isinstance(first := waiting.popleft(), UnreadableImage):
+                yield first
+            yield Answer(first, outputs)
+        yield from (error for error in waiting if isinstance(error, UnreadableImage))

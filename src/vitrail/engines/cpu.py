@@ -1,0 +1,99 @@
+"""The CPU engine: an OpenVINO export of the module, checked once and cached. A warm start imports no torch."""
+
+import logging
+from collections import deque
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from pathlib import Path
+
+import numpy as np
+
+from vitrail.cache import cached
+from vitrail.checkpoints import Checkpoint
+from vitrail.engines.base import Engine, Outputs
+from vitrail.engines.runtime import core, ov
+from vitrail.errors import VitrailError
+from vitrail.spec import to_json
+
+log = logging.getLogger(__name__)
+
+
+def has_bf16() -> bool:
+    return "BF16" in core().get_property("CPU", "OPTIMIZATION_CAPABILITIES")
+
+
+class OpenVINOEngine(Engine):
+    """Runs one image at a time on each core, which beats batching. A lone image gets all the cores."""
+
+    def __init__(self, checkpoint: Checkpoint, method: str, precision: str) -> None:
+        self.number_type = "bf16" if precision != "fp32" and has_bf16() else "f32"
+        processor = core().get_property("CPU", "FULL_DEVICE_NAME"), np.show_config("dicts")["SIMD Extensions"]
+        parts = checkpoint.identity, to_json(checkpoint.spec), method, self.number_type, ov.__version__, processor
+        key = repr(parts) if checkpoint.identity else None
+        self.blob = cached(key, lambda: self._export(checkpoint, method), _write_blob, _read_blob)
+        self.compiled: dict[str, ov.CompiledModel] = {}
+
+    def run(self, pixels: Iterable[np.ndarray]) -> Iterator[Outputs]:
+        pixels = iter(pixels)
+        first = list(islice(pixels, 2))
+        compiled = self._compiled("THROUGHPUT" if len(first) > 1 else "LATENCY")
+        in_flight = 2 * compiled.get_property("OPTIMAL_NUMBER_OF_INFER_REQUESTS")  # no core waits for Python
+        running: deque[ov.InferRequest] = deque()
+        for array in chain(first, pixels):
+            if len(running) < in_flight:
+                request = compiled.create_infer_request()
+            else:
+                request = running.popleft()
+                yield _collect(request)
+            request.start_async(array[None])
+            running.append(request)
+        yield from map(_collect, running)
+
+    def _settings(self, hint: str) -> dict[str, object]:
+        return {"PERFORMANCE_HINT": hint, "INFERENCE_PRECISION_HINT": self.number_type, "ENABLE_CPU_PINNING": False}
+
+    def _compiled(self, hint: str) -> ov.CompiledModel:
+        if hint not in self.compiled:
+            blob = ov.Tensor(self.blob, shared_memory=True)
+            self.compiled[hint] = core().import_model(blob, "CPU", self._settings(hint))
+        return self.compiled[hint]
+
+    def _export(self, checkpoint: Checkpoint, method: str) -> np.ndarray:
+        log.info("Preparing the model for this processor. Later runs start at once.")
+        from vitrail.engines.convert import to_openvino
+        from vitrail.engines.graph import Graph, check_close, probe
+
+        preprocess = checkpoint.spec.preprocess
+        graph = Graph(checkpoint.module(), preprocess, method)
+        traced = probe(preprocess.fixed_size or (224, 256))
+        checked = traced[:, ::-1].copy() if preprocess.fixed_size else probe((301, 230))
+        expected = graph.settle(checked)
+        model = to_openvino(graph, traced, (1, *(preprocess.fixed_size or (-1, -1)), 3))
+        compiled = core().compile_model(model, "CPU", self._settings("LATENCY"))
+        rounded = self.number_type == "bf16" or checkpoint.spec.approximate
+        check_close(list(compiled(checked).values()), expected, 0.25 if rounded else 2e-3, "the OpenVINO graph")
+        return np.frombuffer(compiled.export_model().getbuffer(), np.uint8)
+
+
+def _collect(request: ov.InferRequest) -> Outputs:
+    request.wait()
+    return tuple(tensor.data[0].copy() for tensor in request.output_tensors)
+
+
+def _checksum(blob: np.ndarray) -> bytes:
+    """A damaged graph could crash the runtime or answer wrongly. This sum runs at the speed of memory."""
+    whole = len(blob) // 8 * 8
+    return blob[:whole].view(np.uint64).sum().tobytes() + blob[-8:].tobytes()
+
+
+def _write_blob(blob: np.ndarray, path: Path) -> None:
+    with path.open("wb") as file:
+        file.write(blob.data)
+        file.write(_checksum(blob))
+
+
+def _read_blob(path: Path) -> np.ndarray:
+    stored = np.memmap(path, mode="c")
+    if _checksum(stored[:-16]) != stored[-16:].tobytes():
+        raise VitrailError("wrong checksum")
+    return stored[:-16]

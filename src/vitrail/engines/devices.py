@@ -1,0 +1,60 @@
+"""Which device and precision to use. Deciding for a CPU does not import torch."""
+
+import ctypes
+import os
+import platform
+import sys
+from typing import TYPE_CHECKING
+
+from vitrail.errors import UsageError
+
+if TYPE_CHECKING:
+    import torch
+
+PRECISIONS = ("auto", "fp32", "bf16")
+
+
+def choose_device(device: str = "auto") -> str:
+    """ "cpu", "cuda:N" or "mps". Under torchrun each process takes the GPU of its local rank."""
+    device = str(device).lower()
+    if device == "cpu" or (device == "auto" and not _may_have_gpu()):
+        return "cpu"
+    import torch
+
+    usable = [f"cuda:{index}" for index in range(torch.cuda.device_count())]
+    if usable and device in ("auto", "cuda"):
+        return usable[int(os.environ.get("LOCAL_RANK", 0)) % len(usable)]
+    usable += ["mps", "cpu"] if torch.backends.mps.is_available() else ["cpu"]
+    if device not in ("auto", *usable):
+        raise UsageError(f"there is no device {device!r} here: choose from {', '.join(usable)}")
+    return usable[0] if device == "auto" else device
+
+
+def check_precision(precision: str) -> str:
+    if precision not in PRECISIONS:
+        raise UsageError(f"there is no precision {precision!r}: choose from {', '.join(PRECISIONS)}")
+    return precision
+
+
+def autocast(device: str, precision: str) -> "torch.autocast":
+    """The context in which PyTorch computes at `precision`. "auto" is bf16 where the hardware has it."""
+    import torch
+
+    kind = torch.device(device).type
+    if check_precision(precision) != "auto":
+        native = precision == "bf16"
+    elif kind == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = kind == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    return torch.autocast(kind, torch.bfloat16, enabled=native)
+
+
+def _may_have_gpu() -> bool:
+    if sys.platform == "darwin":
+        return platform.machine() == "arm64"
+    try:
+        ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
+    except OSError:
+        return False
+    return True

@@ -1,0 +1,32 @@
+"""The plain PyTorch engine: any device, any size, nothing to prepare."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby, islice
+
+import numpy as np
+import torch
+from torch import nn
+
+from vitrail.engines.base import Engine, Outputs
+from vitrail.engines.devices import autocast
+from vitrail.engines.graph import Graph
+from vitrail.spec import Preprocess
+
+_PIXELS_PER_BATCH = {"cpu": 4 * 224**2, "mps": 32 * 224**2, "cuda": 64 * 224**2}
+
+
+class TorchEngine(Engine):
+    """Batches neighbouring images of one size. `module` must be in evaluation mode."""
+
+    def __init__(self, module: nn.Module, preprocess: Preprocess, method: str, device: str, precision: str) -> None:
+        self.graph = Graph(module, preprocess, method).to(device)
+        self.device, self.precision = device, precision
+
+    def run(self, pixels: Iterable[np.ndarray]) -> Iterator[Outputs]:
+        for (height, width, _), alike in groupby(pixels, key=np.shape):
+            count = max(_PIXELS_PER_BATCH[torch.device(self.device).type] // (height * width), 1)
+            while batch := list(islice(alike, count)):
+                with torch.no_grad(), autocast(self.device, self.precision):
+                    outputs = self.graph(torch.from_numpy(np.stack(batch)).to(self.device))
+                arrays = [(part.float() if part.is_floating_point() else part).cpu().numpy() for part in outputs]
+                yield from zip(*arrays, strict=True)

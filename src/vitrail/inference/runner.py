@@ -1,0 +1,94 @@
+"""A checkpoint on a device."""
+
+import logging
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from importlib import import_module
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from vitrail.checkpoints import Checkpoint
+from vitrail.data.dataset import Dataset, Sample
+from vitrail.data.decode import ImageLike
+from vitrail.engines.base import Answer, Engine
+from vitrail.engines.choose import choose_engine
+from vitrail.engines.devices import check_precision, choose_device
+from vitrail.errors import UnreadableImage, UsageError, VitrailError
+from vitrail.progress import track
+from vitrail.ranks import Ranks
+from vitrail.results.base import Result
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Request:
+    """What a prediction is asked for. A task that has no use for a field refuses it."""
+
+    labels: tuple[str, ...] | None = None
+    threshold: float | None = None
+
+    def refuse(self, *names: str, model: str) -> None:
+        for name in names:
+            if getattr(self, name) is not None:
+                raise UsageError(f"{model} takes no --{name}")
+
+
+class Runner:
+    """Makes an engine for each method of the module when it is first needed, and hands images to the task's code."""
+
+    def __init__(
+        self,
+        checkpoint: Checkpoint,
+        device: str = "auto",
+        precision: str = "auto",
+        ranks: Ranks = Ranks(),
+        make_engine: Callable[[Checkpoint, str, str, str], Engine] = choose_engine,
+    ) -> None:
+        self.checkpoint, self.spec, self.ranks = checkpoint, checkpoint.spec, ranks
+        self.device, self.precision = choose_device(device), check_precision(precision)
+        self._make_engine = make_engine
+        self._engines: dict[str, Engine] = {}
+
+    def engine(self, method: str = "forward") -> Engine:
+        if method not in self._engines:
+            self._engines[method] = self._make_engine(self.checkpoint, method, self.device, self.precision)
+        return self._engines[method]
+
+    def answer(self, images: Iterable[ImageLike], method: str = "forward") -> Iterator[Answer | UnreadableImage]:
+        return self.engine(method).answer(images, self.spec.preprocess)
+
+    def predict(self, images: Sequence[ImageLike], request: Request = Request()) -> Iterator[Result | UnreadableImage]:
+        return self.ranks.share(partial(self._task().predict, self, request=request), images)
+
+    def embed(self, images: Sequence[ImageLike]) -> Iterator[np.ndarray | UnreadableImage]:
+        for answer in self.ranks.share(partial(self.answer, method="embed"), images):
+            yield answer.outputs[0] if isinstance(answer, Answer) else answer
+
+    def evaluate(self, dataset: Dataset) -> dict[str, Any]:
+        """The task's figures on the validation images, or on all where there is no split."""
+        task = self._task()
+        dataset, request = task.plan_evaluation(self.spec, dataset)
+        samples, unreadable = dataset.evaluation, []
+
+        def answers() -> Iterator[tuple[Sample, Result]]:
+            results = track(self.predict([sample.path for sample in samples], request), "Evaluating", len(samples))
+            for sample, result in zip(samples, results, strict=True):
+                if isinstance(result, UnreadableImage):
+                    log.warning("%s", result)
+                    unreadable.append(str(sample.path))
+                else:
+                    yield sample, result
+            if len(unreadable) == len(samples):
+                raise VitrailError("there is no readable image to evaluate on")
+
+        figures = task.measure(answers(), dataset)
+        return {"images": len(samples) - len(unreadable), **figures, "unreadable": unreadable}
+
+    def _task(self) -> ModuleType:
+        if self.spec.task == "embed":
+            raise UsageError("this model has no head, so it cannot predict: use `embed`, or `train` it on your images")
+        return import_module(f"vitrail.inference.{self.spec.task}")

@@ -1,0 +1,176 @@
+"""`load` and `Model`: the Python face of every verb."""
+
+import logging
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from PIL import Image
+
+from vitrail.catalog import DEFAULT
+from vitrail.checkpoints import Checkpoint, open_checkpoint
+from vitrail.data.decode import ImageLike
+from vitrail.data.read import read_dataset
+from vitrail.data.scan import find_images
+from vitrail.errors import UnreadableImage, UsageError
+from vitrail.inference.runner import Request, Runner
+from vitrail.progress import track
+from vitrail.ranks import Ranks
+from vitrail.results.base import Result
+from vitrail.spec import SizeLike, Spec
+
+if TYPE_CHECKING:
+    from torch import nn
+
+    from vitrail.results.heatmap import Heatmap
+
+log = logging.getLogger(__name__)
+
+PathLike = str | os.PathLike[str]
+Images = ImageLike | Iterable[ImageLike]
+
+
+def load(
+    source: PathLike = DEFAULT,
+    *,
+    size: SizeLike | None = None,
+    precision: str = "auto",
+    device: str = "auto",
+    arch: str | None = None,
+    pretrained: bool = True,
+    distributed: bool = False,
+) -> "Model":
+    """Open a short name, a Hugging Face repository, a checkpoint file or a model folder.
+
+    With `distributed`, the processes of a torchrun share out the images of each call, and each gets all the results.
+    """
+    checkpoint = open_checkpoint(os.fspath(source), arch, pretrained)
+    spec = replace(checkpoint.spec, preprocess=checkpoint.spec.preprocess.at(size))
+    return Model(Runner(replace(checkpoint, spec=spec), device, precision, Ranks.join() if distributed else Ranks()))
+
+
+class Model:
+    """A model ready to answer. It is not a torch module: that is `module`."""
+
+    def __init__(self, runner: Runner) -> None:
+        self._runner = runner
+        self._module: nn.Module | None = None
+        self._module_stamp: object = None
+
+    @property
+    def spec(self) -> Spec:
+        return self._runner.spec
+
+    @property
+    def labels(self) -> list[str]:
+        return list(self.spec.labels)
+
+    @property
+    def module(self) -> "nn.Module":
+        """The PyTorch module, on the model's device. If you train it, every other method follows its new weights."""
+        from vitrail.engines.placement import place, stamp
+
+        if self._module is None:
+            self._module = place(self._runner.checkpoint.module(), self._runner.device)
+            self._module_stamp = stamp(self._module)
+        return self._module
+
+    @property
+    def runner(self) -> Runner:
+        """The engines for the weights as they are now."""
+        if self._module is not None:
+            from vitrail.engines.placement import stamp
+
+            if (now := stamp(self._module)) != self._module_stamp:
+                changed = Checkpoint.from_module(self.spec, self._module, self._runner.checkpoint.extras)
+                self._runner, self._module_stamp = self._runner_for(changed), now
+        return self._runner
+
+    def predict(self, images: Images, *, labels: Sequence[str] | None = None, threshold: float | None = None) -> Any:
+        """One image gives one result. A folder or many give a list, with the error in place of an unreadable one."""
+        results = list(self.stream(images, labels=labels, threshold=threshold))
+        if _is_one(images):
+            return _raising(results[0])
+        for result in results:
+            if isinstance(result, UnreadableImage):
+                log.warning("%s", result)
+        return results
+
+    def stream(
+        self, images: Images, *, labels: Sequence[str] | None = None, threshold: float | None = None
+    ) -> Iterator[Result | UnreadableImage]:
+        """As `predict`, but each result is yielded when it is ready, so that memory stays flat."""
+        if threshold is not None and not 0 <= threshold <= 1:
+            raise UsageError(f"the threshold is a probability from 0 to 1, not {threshold}")
+        if isinstance(labels, str):
+            labels = [label.strip() for label in labels.split(",") if label.strip()]
+        listed = _listed(images)
+        results = self.runner.predict(listed, Request(None if labels is None else tuple(labels), threshold))
+        for image, result in zip(listed, track(results, "Predicting", len(listed)), strict=True):
+            if isinstance(result, Result) and isinstance(image, Path):
+                result.path = image
+            yield result
+
+    def embed(self, images: Images) -> np.ndarray:
+        """One vector an image, (N, D). An unreadable image raises, since a missing row would shift the others."""
+        listed = _listed(images)
+        vectors = [_raising(vector) for vector in track(self.runner.embed(listed), "Embedding", len(listed))]
+        return np.stack(vectors) if vectors else np.empty((0, self.spec.backbone.features), np.float32)
+
+    def embed_text(self, texts: str | Sequence[str]) -> np.ndarray:
+        """CLIP's vector for each text, (N, D), in the space of the images' vectors."""
+        if self.spec.task != "match":
+            raise UsageError("only a CLIP model embeds text")
+        from vitrail.inference.match import embed_text
+
+        return embed_text(self.runner, [texts] if isinstance(texts, str) else texts)
+
+    def evaluate(self, data: PathLike) -> dict[str, Any]:
+        """The task's figures on the validation part of `data`, or on all of it where it has no parts."""
+        return self.runner.evaluate(read_dataset(Path(data)))
+
+    def explain(self, image: ImageLike, **options: Any) -> "Heatmap":
+        """Where in `image` the evidence for a class lies. The options are those of `vitrail.explain.explain`."""
+        from vitrail.explain import explain
+
+        return explain(self.runner, image, **options)
+
+    def export(self, path: PathLike, format: str = "onnx") -> None:
+        """Write the model as "onnx", "openvino" or "timm", after checking that the export answers as it does."""
+        from vitrail.export import export
+
+        export(self.runner.checkpoint, Path(path), format)
+
+    def save(self, folder: PathLike) -> None:
+        """Write a folder that `load` opens."""
+        self.runner.checkpoint.save(Path(folder))
+
+    def _runner_for(self, checkpoint: Checkpoint) -> Runner:
+        return Runner(checkpoint, self._runner.device, self._runner.precision, self._runner.ranks)
+
+    def __repr__(self) -> str:
+        return f"<vitrail.Model to {self.spec.task}, {len(self.spec.labels)} labels, on {self._runner.device}>"
+
+
+def _is_one(images: object) -> bool:
+    if isinstance(images, str | os.PathLike):
+        return not Path(images).is_dir()
+    return images.ndim != 4 if isinstance(images, np.ndarray) else isinstance(images, Image.Image)
+
+
+def _listed(images: Any) -> list[ImageLike]:
+    """The images one by one, with each folder replaced by the files in it."""
+    alone = isinstance(images, str | os.PathLike) or _is_one(images) or not isinstance(images, Iterable)
+    listed: list[ImageLike] = []
+    for image in [images] if alone else images:
+        listed += find_images([Path(image)]) if isinstance(image, str | os.PathLike) else [image]
+    return listed
+
+
+def _raising(value: Any) -> Any:
+    if isinstance(value, UnreadableImage):
+        raise value
+    return value

@@ -1,0 +1,1 @@
+"""Arrays to answers, figures and pictures. Nothing here imports torch."""

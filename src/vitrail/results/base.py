@@ -1,0 +1,22 @@
+"""What every task's result offers."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from PIL import Image
+
+
+@dataclass(eq=False)
+class Result:
+    """The answer for one image. `path` is its file, if it came from one."""
+
+    path: Path | None = field(default=None, kw_only=True)
+
+    def records(self, top: int | None = None) -> list[dict[str, Any]]:
+        """At most `top` predictions, best first, each with `index`, `label` and `score`, ready for JSON."""
+        raise NotImplementedError
+
+    def draw(self, image: Image.Image) -> Image.Image:
+        """A picture of the answer on the upright original `image`."""
+        raise NotImplementedError
