@@ -45,16 +45,16 @@ def open_image(source: ImageLike, at_least: Size | None = None) -> Picture:
         source = _from_array(source)
     if isinstance(source, Image.Image):
         with _blaming("the image"):
-            size = _checked_size(source)
+            size = upright_size(source)
             source.load()
             image = upright(to_srgb(source), source)
             return Picture(image.copy() if image is source else image, size)
     if not isinstance(source, str | os.PathLike):
         raise UnreadableImage(f"a {type(source).__name__} is not an image: give a path, a PIL image or a NumPy array")
     with opened(source) as file:
-        size = _checked_size(file)
+        size = upright_size(file)
         if at_least:
-            height, width = at_least[::-1] if _orientation(file) > 4 else at_least
+            height, width = at_least[::-1] if orientation(file) > 4 else at_least
             file.draft(None, (2 * width, 2 * height))
         file.load()
         return Picture(upright(to_srgb(file), file), size)
@@ -63,7 +63,7 @@ def open_image(source: ImageLike, at_least: Size | None = None) -> Picture:
 def image_size(path: str | os.PathLike) -> Size:
     """The upright height and width, from the file's header."""
     with opened(path) as file:
-        return _checked_size(file)
+        return upright_size(file)
 
 
 @contextmanager
@@ -74,16 +74,16 @@ def opened(path: str | os.PathLike) -> Iterator[Image.Image]:
             raise ValueError("it is not a file")
         with Path(path).open("rb") as stream:
             file = _identify(stream)
-            _checked_size(file)
+            upright_size(file)
             yield file
 
 
 def upright(image: Image.Image, source: Image.Image) -> Image.Image:
     """`image`, turned as the metadata of `source` asks."""
-    orientation = _orientation(source)
-    if orientation == 1:
+    turn = orientation(source)
+    if turn == 1:
         return image
-    turned = image.transpose(_TURNS[orientation])
+    turned = image.transpose(_TURNS[turn])
     turned.info = {}  # or it would be turned again
     return turned
 
@@ -121,22 +121,23 @@ def _blaming(name: str) -> Iterator[None]:
         raise UnreadableImage(f"cannot read {name}: {cause}") from error
 
 
-def _checked_size(image: Image.Image) -> Size:
+def upright_size(image: Image.Image) -> Size:
     width, height = image.size
     if not 0 < width * height <= MAX_PIXELS:
         raise ValueError(f"it has {height}x{width} pixels, and the limit is 1 to {MAX_PIXELS:,} in all")
-    return (width, height) if _orientation(image) > 4 else (height, width)
+    return (width, height) if orientation(image) > 4 else (height, width)
 
 
-def _orientation(image: Image.Image) -> int:
+def orientation(image: Image.Image) -> int:
+    """EXIF's code: 1 is upright, and from 5 on the picture lies on its side."""
     if image.format == "TIFF":  # Pillow turns these itself
         return 1
     try:
         # The method of PNG files would decode every pixel, to look for metadata behind them.
-        orientation = Image.Image.getexif(image).get(ExifTags.Base.Orientation)
+        turn = Image.Image.getexif(image).get(ExifTags.Base.Orientation)
     except Exception:  # damaged metadata does not spoil the picture
         return 1
-    return int(orientation) if orientation in _TURNS else 1
+    return int(turn) if turn in _TURNS else 1
 
 
 def _from_array(array: np.ndarray) -> Image.Image:

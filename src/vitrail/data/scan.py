@@ -41,10 +41,6 @@ def walk(folder: Path, suffixes: Collection[str] = IMAGE_SUFFIXES, above: tuple[
             yield folder / entry.name
 
 
-def subfolders(folder: Path) -> list[Path]:
-    return [folder / entry.name for entry in entries(folder) if _is_folder(entry)]
-
-
 def child(folder: Path, *names: str) -> Path | None:
     """What `folder` holds under the first of the lower-case `names` that it has, in any letter case."""
     held = {entry.name.lower(): entry.name for entry in entries(folder)}

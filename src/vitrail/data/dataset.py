@@ -1,0 +1,102 @@
+"""A data set, whatever its layout on disk."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from vitrail.data.labels import match_labels, some
+from vitrail.data.masks import IGNORED, mask_values
+from vitrail.errors import VitrailError
+
+log = logging.getLogger(__name__)
+
+DataTask = Literal["classify", "segment", "detect", "match", "unlabelled"]
+
+
+@dataclass(frozen=True, eq=False)
+class Boxes:
+    xyxy: np.ndarray  # float32 (n, 4), in pixels of the upright original
+    classes: np.ndarray  # int (n,)
+    crowd: np.ndarray  # bool (n,): neither to be found nor a mistake to find
+    area: np.ndarray  # float32 (n,)
+
+    def __len__(self) -> int:
+        return len(self.classes)
+
+    def __getitem__(self, kept: np.ndarray) -> "Boxes":
+        return Boxes(self.xyxy[kept], self.classes[kept], self.crowd[kept], self.area[kept])
+
+
+@dataclass(frozen=True)
+class Sample:
+    path: Path
+    classes: tuple[int, ...] = ()  # its labels, or the classes that its mask or boxes hold
+    mask: Path | None = None
+    boxes: Boxes | None = None
+    caption: str | None = None
+
+
+@dataclass(frozen=True)
+class Dataset:
+    task: DataTask
+    labels: tuple[str, ...] = ()
+    train: tuple[Sample, ...] = ()  # everything, where there is no split
+    val: tuple[Sample, ...] = ()
+    multi_label: bool = False
+    indexed: bool = False  # labels.csv held only whole numbers
+    mask_classes: tuple[int, ...] = tuple(range(256))  # the class of each value in a mask file
+
+    @property
+    def evaluation(self) -> tuple[Sample, ...]:
+        return self.val or self.train
+
+    def read_mask(self, sample: Sample) -> np.ndarray:
+        """The class of each pixel of the upright image, as uint8. 255 is ignored."""
+        assert sample.mask
+        return np.array(self.mask_classes, np.uint8)[mask_values(sample.mask, sample.path)]
+
+    def relabelled(self, labels: Sequence[str]) -> "Dataset":
+        """The same data under a model's labels. What belongs to a class that the model lacks is left out."""
+        if tuple(labels) == self.labels or not self.labels:
+            return self
+        indices = match_labels(self.labels, labels)
+        lacking = [name for name, index in zip(self.labels, indices, strict=True) if index is None]
+        dataset = self.reindexed(labels, indices)
+        if len(lacking) == len(self.labels) or (self.val and not dataset.val) or not dataset.evaluation:
+            raise VitrailError(
+                f"the data's classes ({some(lacking)}) are not among the model's ({some(labels)}): "
+                "use the model's names or indices, or train a model on this data"
+            )
+        if lacking:
+            log.warning("Left out the classes that match no single label of the model: %s", some(lacking))
+        return dataset
+
+    def reindexed(self, labels: Sequence[str], indices: Sequence[int | None]) -> "Dataset":
+        """Class `i` becomes `indices[i]` of `labels`, or is left out where that is None."""
+        table = np.array([-1 if index is None else index for index in indices], np.int64)
+
+        def moved(sample: Sample) -> Sample:
+            classes = tuple(sorted({new for old in sample.classes if (new := indices[old]) is not None}))
+            boxes = sample.boxes
+            if boxes is not None:
+                boxes = replace(boxes, classes=table[boxes.classes])
+                boxes = boxes[boxes.classes >= 0]
+            return Sample(sample.path, classes, sample.mask, boxes, sample.caption)
+
+        needs_class = self.task == "classify" and not self.multi_label
+        train, val = (tuple(s for s in map(moved, part) if s.classes or not needs_class) for part in self.parts)
+        dataset = replace(self, labels=tuple(labels), train=train, val=val)
+        if self.task != "segment":
+            return dataset
+        if table.max() >= IGNORED:
+            raise VitrailError(f"a mask holds at most {IGNORED} classes, and the model has {len(labels)}")
+        known = {old: new for old, new in enumerate(indices) if new is not None}
+        return replace(dataset, mask_classes=tuple(known.get(old, IGNORED) for old in self.mask_classes))
+
+    @property
+    def parts(self) -> tuple[tuple[Sample, ...], tuple[Sample, ...]]:
+        return self.train, self.val

@@ -1,0 +1,1 @@
+"""One reader for each way that data sets lie on disk."""
