@@ -2,6 +2,7 @@
 
 import logging
 import os
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -50,6 +51,25 @@ def load(
     checkpoint = open_checkpoint(os.fspath(source), arch, pretrained)
     spec = replace(checkpoint.spec, preprocess=checkpoint.spec.preprocess.at(size))
     return Model(Runner(replace(checkpoint, spec=spec), device, precision, Ranks.join() if distributed else Ranks()))
+
+
+def train(
+    data: PathLike,
+    output: PathLike,
+    *,
+    resume: bool = False,
+    device: str = "auto",
+    precision: str = "auto",
+    **options: Any,
+) -> "Model":
+    """Learn from `data`, write the folder `output`, and return its model. `options` are those of `vitrail train`."""
+    started = time.time()
+    from vitrail.training import run
+    from vitrail.training.options import Options
+
+    plain = {name: os.fspath(value) if isinstance(value, os.PathLike) else value for name, value in options.items()}
+    run.train(Path(data), Path(output), Options(**plain), resume, device, precision, started)
+    return load(Path(output).absolute(), device=device, precision=precision)
 
 
 class Model:

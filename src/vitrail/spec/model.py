@@ -31,6 +31,7 @@ class Spec:
     preprocess: Preprocess = field(default_factory=Preprocess)
     labels: tuple[str, ...] = ()
     int8: bool = False  # the linear layers carry activation ranges, so a CPU can run them on integers
+    fp8: bool = False  # a GPU that has 8-bit floats may use them in the linear layers
 
     @property
     def task(self) -> Task:

@@ -1,0 +1,57 @@
+"""vitrail train"""
+
+import time
+from pathlib import Path
+from typing import Annotated
+
+from typer import Exit, Option
+
+from vitrail.cli.options import Arch, Data, Device, Json, Precision, Seed, Size
+from vitrail.cli.printing import print_figures, print_json
+from vitrail.ranks import Ranks
+
+
+def train(
+    data: Data,
+    output: Annotated[Path, Option(metavar="DIR", help="The model folder to write.")],
+    model: Annotated[str | None, Option(metavar="M", help="The model to start from. Each task has a default.")] = None,
+    minutes: Annotated[float | None, Option(metavar="N", help="The wall time of the whole command.")] = None,
+    epochs: Annotated[int | None, Option(metavar="N", help="How many passes to make over the images.")] = None,
+    resume: Annotated[bool, Option("--resume", help="Go on with the run in the output folder.")] = False,
+    scratch: Annotated[bool, Option("--scratch", help="Start from random weights.")] = False,
+    tune: Annotated[str | None, Option(metavar="head|full", help="Train only the head, or every layer.")] = None,
+    teacher: Annotated[str | None, Option(metavar="M", help="A classifier to distil from.")] = None,
+    distill: Annotated[str | None, Option(metavar="hard|soft", help="Learn its decisions, or its scores.")] = None,
+    task: Annotated[str | None, Option(metavar="mae|clip", help="Learn without class labels.")] = None,
+    detector: Annotated[str | None, Option(metavar="dense|detr", help="The head that learns boxes.")] = None,
+    arch: Arch = None,
+    size: Size = None,
+    precision: Precision = "auto",
+    device: Device = "auto",
+    seed: Seed = 0,
+    json: Json = False,
+) -> None:
+    """Learn to classify, segment or detect, as the layout of DATA says."""
+    started = time.time()  # importing torch counts too
+    from vitrail.training.options import Options
+
+    options = Options(
+        model=model,
+        arch=arch,
+        scratch=scratch,
+        task=task,
+        minutes=minutes,
+        epochs=epochs,
+        size=size,
+        tune=tune,
+        teacher=teacher,
+        distill=distill,
+        detector=detector,
+        seed=seed,
+    )
+    from vitrail.training import run
+
+    figures = run.train(data, output, options, resume, device, precision, started)
+    if Ranks.join().first:
+        (print_json if json else print_figures)(figures)
+    raise Exit(int(bool(figures["unreadable"])))

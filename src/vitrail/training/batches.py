@@ -1,0 +1,85 @@
+"""The stream of batches. Each depends only on the seed and its step, so a resumed run sees what an unbroken one does."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from itertools import count
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from torch.utils.data import DataLoader, Dataset
+
+from vitrail.data.prefetch import cores
+from vitrail.errors import UnreadableImage, VitrailError
+from vitrail.training.task import Task
+
+_MOST_WORKERS = 12
+
+
+class Batch(NamedTuple):
+    parts: Sequence[Any]
+    unreadable: list[str]
+
+
+class Batches(Dataset[Batch]):
+    """This rank's part of each global batch. What is left of an epoch after its last whole batch is dropped."""
+
+    def __init__(self, task: Task) -> None:
+        self.task, self.seed, self.ranks = task, task.job.options.seed, task.job.ranks
+        length = len(self._order(0))
+        if length < self.ranks.count:
+            raise VitrailError(f"{length} training images are too few for {self.ranks.count} processes")
+        self.size = max(min(task.recipe.batch, length), self.ranks.count)
+        self.per_epoch = length // self.size
+        # DistributedDataParallel averages the ranks' gradients, so a rank with a smaller part must count for less.
+        self.weight = len(range(self.ranks.rank, self.size, self.ranks.count)) * self.ranks.count / self.size
+
+    def starting_at(self, step: int) -> Iterator[Sequence[Any]]:
+        """Batches on the device, without end."""
+        job = self.task.job
+        feeds_gpu = job.device.startswith("cuda") and self.task.decodes and sys.platform == "linux"
+        workers = min(cores() // self.ranks.count, _MOST_WORKERS) if feeds_gpu else 0
+        loader = DataLoader(
+            self,
+            batch_size=None,
+            sampler=self._picks(step),
+            collate_fn=lambda batch: batch,
+            num_workers=workers,
+            multiprocessing_context="fork" if workers else None,
+            pin_memory=feeds_gpu,
+        )
+        for batch in loader:
+            job.unreadable.update(batch.unreadable)
+            yield _moved(batch.parts, job.device)
+
+    def __getitem__(self, picks: list[tuple[int, int]]) -> Batch:
+        unreadable: list[str] = []
+        return Batch(self.task.collate([self._example(*pick, unreadable) for pick in picks]), unreadable)
+
+    def _order(self, epoch: int) -> np.ndarray:
+        return self.task.epoch(np.random.default_rng([self.seed, 0, epoch]))
+
+    def _picks(self, first: int) -> Iterator[list[tuple[int, int]]]:
+        """For each step, this rank's examples: their numbers in the whole run, and their indices."""
+        for step in count(first):
+            epoch, place = divmod(step, self.per_epoch)
+            if place == 0 or step == first:
+                order = self._order(epoch)
+            mine = range(self.ranks.rank, self.size, self.ranks.count)
+            yield [(step * self.size + slot, int(order[place * self.size + slot])) for slot in mine]
+
+    def _example(self, number: int, index: int, unreadable: list[str]) -> Sequence[Any]:
+        random, total = np.random.default_rng([self.seed, 1, number]), len(self.task.dataset.train)
+        torch.default_generator.manual_seed(int(random.integers(1 << 62)))
+        for offset in range(total):
+            try:
+                return self.task.example((index + offset) % total, random)
+            except UnreadableImage as error:
+                unreadable.append(str(error))
+        raise VitrailError(f"no training image can be read; the last: {unreadable[-1]}")
+
+
+def _moved(value: Any, device: str) -> Any:
+    if isinstance(value, list | tuple):
+        return [_moved(item, device) for item in value]
+    return value.to(device, non_blocking=True) if isinstance(value, torch.Tensor) else value

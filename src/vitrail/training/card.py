@@ -1,0 +1,57 @@
+"""What a finished run tells its reader: the curves and the model card."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from vitrail.results.figures import figure
+from vitrail.training.task import Task
+from vitrail.version import __version__
+
+
+def draw_curves(history: Sequence[Mapping[str, Any]], metric: str, path: Path) -> None:
+    losses = [name for name in history[-1] if name.startswith("train_")]
+    with figure(path, 8, 3) as drawing:
+        panels = zip(
+            drawing.subplots(1, 2, sharex=True), ("Training loss", "Validation"), (losses, [metric]), strict=True
+        )
+        for axes, title, names in panels:
+            for name in names:
+                points = [(row["epoch"], row[name]) for row in history if name in row]
+                axes.plot(*zip(*points, strict=True), "o-", label=name.removeprefix("train_"))
+            axes.set(title=title, xlabel="epoch")
+            if names:
+                axes.legend(frameon=False)
+
+
+def model_card(task: Task, figures: Mapping[str, Any], last: Mapping[str, Any], pictures: Sequence[Path]) -> str:
+    """Markdown, in the form that the Hugging Face hub shows."""
+    job, spec = task.job, task.spec
+    size = "each image's own size" if spec.preprocess.size is None else "{}x{}".format(*spec.preprocess.size)
+    start = "random weights" if job.options.scratch else f"{_text(job.decisions['source'])}, whose licence applies"
+    lines = [
+        "---\nlibrary_name: vitrail\n---\n",
+        f"# A {type(spec.backbone).__name__.removesuffix('Spec')} trained to {spec.task}\n",
+        f"Trained by vitrail {__version__} from {start}, at {size}, on {len(task.dataset.train):,} images "
+        f"for {last['epoch']:g} epochs with seed {job.options.seed}.\n",
+        f"```\nvitrail {'embed --output vectors.npz' if spec.task == 'reconstruct' else 'predict'} IMAGES "
+        "--model THIS_FOLDER\n```\n",
+        "## Validation\n",
+        "The weights are those that did best on these images, so expect a little less on new ones.\n",
+        *_table([{name: value for name, value in figures.items() if isinstance(value, int | float)}]),
+        *_table(figures.get("classes", [])),
+        *(f"![{picture.stem}]({picture.name})" for picture in pictures),
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _table(rows: Sequence[Mapping[str, Any]]) -> list[str]:
+    if not rows:
+        return []
+    cells = [[f"{value:.4f}" if isinstance(value, float) else _text(value) for value in row.values()] for row in rows]
+    return ["| " + " | ".join(row) + " |" for row in [list(rows[0]), ["---"] * len(rows[0]), *cells]] + [""]
+
+
+def _text(value: object) -> str:
+    """Users' words, escaped so that Markdown shows them as they are."""
+    return "".join(f"\\{char}" if char in r"\`*_[]<>|$!#&~" else char for char in " ".join(str(value).split()))

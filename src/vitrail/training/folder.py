@@ -1,0 +1,91 @@
+"""The files of a run in its output folder. The model is written last, so an earlier one stays until then."""
+
+import json
+import pickle
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from vitrail.checkpoints import claim_output
+from vitrail.errors import UsageError, VitrailError
+from vitrail.files import atomic, remove
+from vitrail.training.options import Options
+
+FORMAT_VERSION = 1
+_PICTURES = ("curves.png", "confusion.png", "mistakes.png", "examples.png")
+
+
+class RunFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._request, self._state = path / "training.json", path / "training-state.pt"
+
+    def recall(self, asked: Options) -> Options:
+        """The options that the run began with. Those that are `asked` again must be the same."""
+        if not self._request.exists():
+            return asked
+        stored = Options(**self._read_request()["options"])
+        for name, value in json.loads(json.dumps(asdict(asked))).items():
+            if value not in (getattr(Options, name), getattr(stored, name)):
+                raise UsageError(f"the run in {self.path} has --{name} {getattr(stored, name)}, not {value}")
+        return stored
+
+    def begin(self, options: Options, data: str, resume: bool) -> None:
+        """Claim the folder for a run on the data whose digest is `data`."""
+        claim_output(self.path)
+        if resume and self._request.exists():
+            if self._read_request()["data"] != data:
+                raise VitrailError(f"the images or labels have changed since the run in {self.path} began")
+        elif self._state.exists():
+            raise VitrailError(f"{self.path} holds an unfinished run: add --resume, or delete {self._state}")
+        else:
+            self._write_request({"options": asdict(options), "data": data})
+
+    def figures(self) -> dict[str, Any] | None:
+        """The validation figures, once the run has finished."""
+        return self._read_request().get("figures")
+
+    def read_state(self) -> dict[str, Any] | None:
+        if not self._state.exists():
+            return None
+        try:
+            return torch.load(self._state, map_location="cpu", weights_only=True)
+        except (RuntimeError, pickle.UnpicklingError, EOFError) as error:
+            raise VitrailError(f"{self._state} is damaged: delete it to start the run again") from error
+
+    def write_state(self, state: dict[str, Any]) -> None:
+        with atomic(self._state) as draft, draft.open("wb") as stream:
+            try:
+                torch.save(state, stream)
+            except RuntimeError as error:  # torch hides a full disk behind an error of its own
+                raise error.__context__ or error from None
+
+    def write_text(self, name: str, text: str) -> None:
+        with atomic(self.path / name) as draft:
+            draft.write_text(text, encoding="utf-8", errors="backslashreplace")
+
+    def pictures(self) -> list[Path]:
+        return [self.path / name for name in _PICTURES if (self.path / name).exists()]
+
+    def remove_pictures(self) -> None:
+        for picture in self.pictures():
+            picture.unlink()
+
+    def finish(self, figures: dict[str, Any]) -> None:
+        self._write_request(self._read_request() | {"figures": figures})
+        for leftover in [self._state, *self.path.glob(".partial-*")]:
+            remove(leftover)
+
+    def _read_request(self) -> dict[str, Any]:
+        try:
+            request = json.loads(self._request.read_bytes())
+        except ValueError as error:
+            raise VitrailError(f"{self._request} is damaged: {error}") from error
+        if request["format_version"] > FORMAT_VERSION:
+            raise VitrailError(f"the run in {self.path} is from a newer vitrail: upgrade to resume it")
+        return request
+
+    def _write_request(self, request: dict[str, Any]) -> None:
+        self.write_text(self._request.name, json.dumps({"format_version": FORMAT_VERSION} | request, indent=1))

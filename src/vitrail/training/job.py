@@ -1,0 +1,92 @@
+"""One run of `train`: its data, its hardware and its clock."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+import torch
+
+from vitrail.checkpoints import Checkpoint, describe, open_checkpoint
+from vitrail.data.dataset import Dataset
+from vitrail.engines.devices import autocast
+from vitrail.nn import Backbone, build
+from vitrail.nn.block import MLP
+from vitrail.nn.families import build_backbone
+from vitrail.ranks import Ranks
+from vitrail.spec import Spec, ViTSpec
+from vitrail.training.options import Options
+
+T = TypeVar("T")
+
+
+@dataclass
+class Job:
+    dataset: Dataset  # with a validation part
+    options: Options
+    device: str
+    precision: str
+    ranks: Ranks
+    started: float  # by `time.time`
+    decisions: dict[str, Any] = field(default_factory=dict)
+    unreadable: set[str] = field(default_factory=set)  # why each image that was left out could not be read
+
+    def autocast(self) -> torch.autocast:
+        return autocast(self.device, self.precision)
+
+    def decide(self, name: str, choose: Callable[[], T]) -> T:
+        """A choice that depends on the clock or the hardware, made once: every rank and every resumed run agrees."""
+        if name not in self.decisions:
+            self.decisions[name] = self.ranks.gather(choose())[0]
+        return self.decisions[name]
+
+    def seconds_left(self) -> float:
+        minutes = self.options.minutes
+        return float("inf") if minutes is None else self.started + 60 * minutes - time.time()
+
+    def affordable_gmacs(self) -> float:
+        """Roughly how many GMACs of a transformer all ranks can compute in the time that is left."""
+        return float("inf") if self.options.minutes is None else max(self.seconds_left(), 1) * self._gmacs_a_second
+
+    @cached_property
+    def _gmacs_a_second(self) -> float:
+        rows = 1024 if self.device == "cpu" else 16384
+        with torch.random.fork_rng([]), torch.no_grad(), self.autocast():
+            mlp, x, seconds = MLP(384, 1536).to(self.device), torch.randn(rows, 384, device=self.device), []
+            for _ in range(5):
+                start = time.perf_counter()
+                mlp(x).sum().item()
+                seconds.append(time.perf_counter() - start)
+        return 0.75 * self.ranks.count * rows * 2 * 384 * 1536e-9 / sorted(seconds)[2]
+
+    def source(self, default: str) -> Checkpoint:
+        """The model to start from: `--model` or else `default`, with random weights under `--scratch`."""
+        name, arch = self.options.model or default, self.options.arch
+        self.decisions["source"] = Path(name).name if Path(name).exists() else name  # for the card: no private path
+        if not self.options.scratch:
+            return open_checkpoint(name, arch)
+        spec = describe(name, arch)
+        return Checkpoint.from_module(spec, build(spec))
+
+
+def backbone_of(checkpoint: Checkpoint, classes: int = 0, **changes: Any) -> tuple[Spec, Backbone]:
+    """The image encoder inside any model, with a new linear head for `classes` and `changes` to its description.
+
+    What `optimize` did to the model is left behind. The Spec has no head and no labels.
+    """
+    old = next(part for part in checkpoint.module().modules() if isinstance(part, Backbone))
+    spec = replace(old.spec, keep=()) if isinstance(old.spec, ViTSpec) else old.spec
+    new = build_backbone(replace(spec, **changes), classes)
+    weights = old.state_dict()
+    new.load_state_dict(
+        {name: own if name.startswith("head.") else weights[name] for name, own in new.state_dict().items()}
+    )
+    return Spec(backbone=new.spec, preprocess=checkpoint.spec.preprocess), new
+
+
+def freeze_below(backbone: Backbone, first: int) -> None:
+    """Stop training the stem and the blocks before `first`."""
+    backbone.stem.requires_grad_(False)
+    backbone.blocks[:first].requires_grad_(False)

@@ -1,0 +1,50 @@
+"""What a user can ask of a training."""
+
+from dataclasses import dataclass
+
+from vitrail.errors import UsageError
+from vitrail.spec import SizeLike
+
+CHOICES = {
+    "task": (None, "mae", "clip"),
+    "tune": (None, "head", "full"),
+    "distill": (None, "hard", "soft"),
+    "detector": (None, "dense", "detr"),
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """None leaves a choice to the task."""
+
+    model: str | None = None
+    arch: str | None = None
+    scratch: bool = False
+    task: str | None = None
+    minutes: float | None = None
+    epochs: int | None = None
+    size: SizeLike | None = None
+    tune: str | None = None
+    teacher: str | None = None
+    distill: str | None = None
+    detector: str | None = None
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if self.minutes is not None and self.epochs is not None:
+            raise UsageError("give --minutes or --epochs, not both")
+        for name in ("minutes", "epochs"):
+            if (value := getattr(self, name)) is not None and not 0 < value < float("inf"):
+                raise UsageError(f"--{name} must be more than 0, not {value}")
+        for name, choices in CHOICES.items():
+            if (value := getattr(self, name)) not in choices:
+                raise UsageError(f"--{name} is {' or '.join(choices[1:])}, not {value!r}")
+        if self.distill and not self.teacher:
+            raise UsageError("--distill needs a --teacher")
+        if self.scratch and self.tune == "head":
+            raise UsageError("--tune head needs a pretrained backbone, so it cannot go with --scratch")
+
+    def refuse(self, *names: str, task: str) -> None:
+        for name in names:
+            if getattr(self, name) is not None:
+                raise UsageError(f"training {task} takes no --{name}")

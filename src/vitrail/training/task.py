@@ -1,0 +1,95 @@
+"""What the loop needs of a task."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from torch import Tensor, nn
+from torch.utils.data import default_collate
+
+from vitrail.checkpoints import Checkpoint
+from vitrail.data.dataset import Dataset
+from vitrail.engines.graph import Normalise
+from vitrail.engines.placement import place
+from vitrail.engines.pytorch import TorchEngine
+from vitrail.inference.runner import Runner
+from vitrail.ranks import Ranks
+from vitrail.spec import Spec
+from vitrail.training.job import Job
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe:
+    """AdamW with a linear warm-up and a cosine decay. `--epochs` and `--minutes` replace `epochs` and `patience`."""
+
+    epochs: int
+    batch: int  # over all ranks
+    rate: float  # the peak, for all that is outside the backbone
+    backbone_rate: float = 1.0  # the last block's share of `rate`
+    layer_decay: float = 1.0  # each earlier block's share of the next one's
+    weight_decay: float = 0.05
+    warmup: float = 0.1  # of the whole schedule
+    clip: float = 1.0  # the largest gradient norm
+    average: bool = False  # validate and keep a moving average of the weights
+    checks: int = 8  # how many times to validate, at most
+    patience: int | None = None  # stop after this many validations in a row that are no better
+
+
+class Task(nn.Module):
+    """Examples, losses and figures for one model. Every parameter that requires a gradient must get one each step.
+
+    The loop seeds torch before each `example` and each `forward`, so all that they draw from it repeats on a resume.
+    """
+
+    metric: str  # the figure of `validate` that picks the best weights: the highest, or for "loss" the lowest
+    recipe: Recipe
+    warm = False  # whether the model is worth validating, and perhaps keeping, before the first step
+    decodes = True  # whether `example` is slow enough to keep a GPU waiting, so that other processes should run it
+    extras: Mapping[str, Path] = {}  # files to save with the model
+
+    def __init__(self, job: Job, spec: Spec, module: nn.Module) -> None:
+        super().__init__()
+        self.job, self.spec = job, spec
+        self.dataset: Dataset = job.dataset
+        self.model = place(module, job.device)
+        self.normalise = Normalise(spec.preprocess).to(job.device)
+
+    def epoch(self, random: np.random.Generator) -> np.ndarray:
+        """The indices into `dataset.train` that make up one epoch, in order. Every epoch is as long."""
+        return random.permutation(len(self.dataset.train))
+
+    def example(self, index: int, random: np.random.Generator) -> Sequence[Any]:
+        """One augmented example, on the CPU. If this raises `UnreadableImage`, another takes its place."""
+        raise NotImplementedError
+
+    def collate(self, examples: list[Sequence[Any]]) -> Sequence[Any]:
+        """A batch. The loop moves the tensors in it, or in lists in it, to the device."""
+        return default_collate(examples)
+
+    def forward(self, batch: Sequence[Any], progress: float) -> dict[str, Tensor]:
+        """Named losses, each a mean over this rank's batch. The loop minimises their sum. `progress` is 0 to 1."""
+        raise NotImplementedError
+
+    def validate(self) -> dict[str, Any]:
+        """Figures over all ranks, with the model in evaluation mode. By default they are those of `evaluate`.
+
+        They are plain Python values. One whose name starts with an underscore is only for `illustrate`.
+        """
+        return self.runner().evaluate(self.dataset)
+
+    def illustrate(self, folder: Path, figures: Mapping[str, Any]) -> None:
+        """Draw `examples.png` or the like from the finished model and its figures. Only the first rank does."""
+
+    def checkpoint(self) -> Checkpoint:
+        return Checkpoint.from_module(self.spec, self.model, self.extras)
+
+    def runner(self, shared: bool = True) -> Runner:
+        """Answers from the model as it is now. Unless `shared` is off, every rank must ask for the same."""
+
+        def engine(_: Checkpoint, method: str, device: str, precision: str) -> TorchEngine:
+            return TorchEngine(self.model, self.spec.preprocess, method, device, precision)
+
+        job = self.job
+        return Runner(self.checkpoint(), job.device, job.precision, job.ranks if shared else Ranks(), engine)
