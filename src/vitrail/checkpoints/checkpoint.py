@@ -1,0 +1,74 @@
+"""A model's description, with weights that are read only when they are needed."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from vitrail.checkpoints import native
+from vitrail.checkpoints.tables import Tensors
+from vitrail.errors import VitrailError
+from vitrail.spec import Spec
+
+if TYPE_CHECKING:
+    from torch import nn
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    spec: Spec
+    tensors: Callable[[], Tensors]  # they may share memory with a file or with each other's callers: do not change them
+    identity: str | None = None  # changes whenever the weights do, but not with `spec`; None for weights in memory
+    extras: Mapping[str, Path] = field(default_factory=dict)  # files that travel with the model, by name
+    name: str = "the checkpoint"  # for messages
+
+    @classmethod
+    def from_module(cls, spec: Spec, module: nn.Module, extras: Mapping[str, Path] | None = None) -> Checkpoint:
+        """The module's weights as they are now."""
+        tensors = {name: tensor.to("cpu", copy=True) for name, tensor in module.state_dict().items()}
+        return cls(spec, tensors.copy, extras=dict(extras or {}))
+
+    def module(self) -> nn.Module:
+        """A new module with its own copy of the weights, in fp32 and in evaluation mode."""
+        import torch
+
+        from vitrail.nn import build
+
+        with torch.device("meta"):
+            module = build(self.spec)
+        wanted = module.state_dict()
+        if any(name not in wanted for name, _ in module.named_buffers()):  # computed, not stored
+            with torch.random.fork_rng(devices=[]):
+                module = build(self.spec)
+        counters = {name: torch.tensor(0) for name in wanted if name.endswith("num_batches_tracked")}
+        found = counters | self.tensors()
+        self._check(found, wanted)
+        packed = torch.contiguous_format
+        own = {name: found.pop(name).to(like.dtype, copy=True, memory_format=packed) for name, like in wanted.items()}
+        module.load_state_dict(own, assign=True)
+        return module.eval()
+
+    def save(self, folder: str | os.PathLike[str]) -> None:
+        """Write the native format. Whenever this is interrupted, the folder holds the old model or the new one."""
+        native.write(Path(folder), self.spec, self.module().state_dict(), self.extras)
+
+    def _check(self, found: Tensors, wanted: Tensors) -> None:
+        faults = {
+            "missing": [name for name in wanted if name not in found],
+            "unexpected": [name for name in found if name not in wanted],
+            "of another shape": [
+                f"{name} is {tuple(found[name].shape)}, not {tuple(like.shape)}"
+                for name, like in wanted.items()
+                if name in found and found[name].shape != like.shape
+            ],
+        }
+        if any(faults.values()):
+            counts = [
+                f"{len(names)} {fault} ({names[0]}{', ...' * (len(names) > 1)})"
+                for fault, names in faults.items()
+                if names
+            ]
+            raise VitrailError(f"the tensors of {self.name} do not fit its architecture: {'; '.join(counts)}")

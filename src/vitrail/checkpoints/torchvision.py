@@ -1,0 +1,68 @@
+"""State dicts of torchvision's ViT and Swin. Its ResNet has timm's names."""
+
+from dataclasses import replace
+
+from vitrail.catalog import SWIN, VIT
+from vitrail.checkpoints.tables import Table, Tensors, flat_blocks, join_prefix, rename
+from vitrail.spec import BackboneSpec, Preprocess, Spec, SwinSpec, ViTSpec
+
+_MLP: Table = {"mlp.0": "mlp.up", "mlp.3": "mlp.down", "mlp.linear_1": "mlp.up", "mlp.linear_2": "mlp.down"}
+_VIT: Table = {
+    "conv_proj": "stem.patches.projection",
+    "encoder.pos_embedding": "positions",
+    "ln_1": "norm1",
+    "self_attention.in_proj_weight": "attention.qkv.weight",
+    "self_attention.in_proj_bias": "attention.qkv.bias",
+    "self_attention.out_proj": "attention.out",
+    "ln_2": "norm2",
+    **_MLP,
+    "encoder.ln": "norm",
+    "heads.head": "head",
+    "heads": "head",  # where a user has put one linear layer in place of them all
+}
+_SWIN: Table = {
+    "features.0.0": "stem.patches.projection",
+    "features.0.2": "stem.norm",
+    "attn.qkv": "attention.qkv",
+    "attn.proj": "attention.out",
+    "attn.relative_position_bias_table": "attention.bias_table",
+    "relative_position_index": None,
+    **_MLP,
+}
+
+
+def _model(backbone: BackboneSpec, resized: int = 256) -> Spec:
+    crop = Preprocess(fit="crop", crop_fraction=224 / resized)
+    return Spec(
+        backbone=backbone, preprocess=crop if isinstance(backbone, SwinSpec) else replace(crop, filter="bilinear")
+    )
+
+
+ARCHITECTURES = {
+    "vit_b_16": _model(VIT["base"]),
+    "vit_b_32": _model(replace(VIT["base"], patch=32, grid=(7, 7))),
+    "vit_l_16": _model(VIT["large"], 242),
+    "vit_l_32": _model(replace(VIT["large"], patch=32, grid=(7, 7))),
+    "vit_h_14": _model(VIT["huge"], 224),
+    "swin_t": _model(SWIN["tiny"], 232),
+    "swin_s": _model(SWIN["small"], 246),
+    "swin_b": _model(SWIN["base"], 238),
+}
+
+
+def usual_preprocess(backbone: BackboneSpec) -> Preprocess:
+    """How torchvision prepares pictures for this backbone."""
+    twins = (spec for spec in ARCHITECTURES.values() if spec.backbone == backbone)
+    return next(twins, _model(backbone)).preprocess
+
+
+def convert(tensors: Tensors, spec: Spec) -> Tensors:
+    backbone = spec.backbone
+    if isinstance(backbone, ViTSpec):
+        blocks = {f"encoder.layers.encoder_layer_{index}": f"blocks.{index}" for index in range(backbone.depth)}
+        return join_prefix(rename(tensors, {**_VIT, **blocks}), backbone)
+    blocks = {
+        f"features.{2 * stage}" if index is None else f"features.{2 * stage + 1}.{index}": name
+        for stage, index, name in flat_blocks(backbone)
+    }
+    return rename(tensors, {**_SWIN, **blocks})

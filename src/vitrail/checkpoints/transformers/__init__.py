@@ -1,0 +1,38 @@
+"""Folders that the transformers library saved. Each `model_type` has a module here with:
+
+describe(config, processor, shapes) -> Spec    config.json, the image processor's settings ({} if there are none),
+                                               and the shape of each stored tensor ({} before they are fetched)
+convert(tensors, spec) -> tensors              from the names on disk to the native ones
+EXTRAS                                         optional: the names of files that travel with the model
+"""
+
+from importlib import import_module
+from types import ModuleType
+
+from vitrail.checkpoints.repository import Folder, read_json
+from vitrail.checkpoints.tables import Config
+from vitrail.errors import VitrailError
+
+_MODULES = {
+    "vit": "vit",
+    "deit": "vit",
+    "dinov2": "vit",
+    "dinov2_with_registers": "vit",
+    "swin": "swin",
+    "resnet": "resnet",
+    "vit_mae": "mae",
+    "clip": "clip",
+    "detr": "detr",
+}
+
+
+def layout(model_type: str) -> ModuleType:
+    if model_type not in _MODULES:
+        raise VitrailError(f"the architecture {model_type} is not supported; these are: {', '.join(_MODULES)}")
+    return import_module(f"{__name__}.{_MODULES[model_type]}")
+
+
+def read_processor(folder: Folder) -> Config:
+    path = folder.find("preprocessor_config.json", "processor_config.json")
+    settings = read_json(path) if path else {}
+    return settings.get("image_processor", settings)

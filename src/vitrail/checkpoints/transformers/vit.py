@@ -1,0 +1,106 @@
+"""transformers' ViT, DeiT and DINOv2."""
+
+from dataclasses import replace
+
+from vitrail.catalog import MODELS
+from vitrail.checkpoints.tables import (
+    Config,
+    Shapes,
+    Table,
+    Tensors,
+    join_prefix,
+    join_qkv,
+    pair,
+    refuse,
+    rename,
+    require,
+)
+from vitrail.checkpoints.transformers import settings
+from vitrail.spec import Spec, ViTSpec
+
+# The inside of a block, under the names of save_pretrained and under those of a state_dict() since version 5.
+BLOCK: Table = {
+    "layernorm_before": "norm1",
+    "attention.attention.query": "attention.q",
+    "attention.attention.key": "attention.k",
+    "attention.attention.value": "attention.v",
+    "attention.output.dense": "attention.out",
+    "q_proj": "q",
+    "k_proj": "k",
+    "v_proj": "v",
+    "o_proj": "out",
+    "layer_scale1.lambda1": "add1.scale",
+    "layernorm_after": "norm2",
+    "intermediate.dense": "mlp.up",
+    "output.dense": "mlp.down",
+    "mlp.fc1": "mlp.up",
+    "mlp.fc2": "mlp.down",
+    "layer_scale2.lambda1": "add2.scale",
+}
+TABLE: Table = {
+    **dict.fromkeys(["^vit", "^deit", "^dinov2", "^dinov2_with_registers"], ""),
+    "embeddings.patch_embeddings.projection": "stem.patches.projection",
+    "embeddings.position_embeddings": "positions",
+    "embeddings.cls_token": "class_token",
+    "embeddings.distillation_token": "distillation_token",
+    "embeddings.register_tokens": "registers",
+    "embeddings.mask_token": None,
+    "encoder.layer": "blocks",
+    "layers": "blocks",
+    **BLOCK,
+    "layernorm": "norm",
+    "pooler.dense": None,  # a layer that no published classifier or embedding reads
+    "classifier": "head",
+    "cls_classifier": "head.labels",
+    "distillation_classifier": "head.teacher",
+}
+
+
+def backbone(config: Config) -> ViTSpec:
+    """The plain ViT that a configuration describes."""
+    require(config, num_channels=3, use_swiglu_ffn=False)
+    width, patch = config.get("hidden_size", 768), pair(config.get("patch_size", 16))
+    if patch[0] != patch[1]:
+        refuse("a patch that is not square")
+    rows, columns = (side // patch[0] for side in pair(config.get("image_size", 224)))
+    return ViTSpec(
+        width=width,
+        depth=config.get("num_hidden_layers", 12),
+        heads=config.get("num_attention_heads", 12),
+        mlp_ratio=config.get("intermediate_size", 3072) / width,
+        patch=patch[0],
+        grid=(rows, columns),
+        eps=config.get("layer_norm_eps", 1e-12),
+        activation=settings.activation(config.get("hidden_act", "gelu")),
+        position_resize="bicubic",
+    )
+
+
+def describe(config: Config, processor: Config, shapes: Shapes) -> Spec:
+    if config["model_type"].startswith("dinov2"):
+        preprocess = settings.preprocess(processor, "Bit", MODELS["dinov2_small"].spec.preprocess)
+        return settings.classifier(_dinov2(config, shapes), preprocess, config, shapes)
+    spec, usual, kin = backbone(config), "ViT", "vit_base"
+    if config["model_type"] == "deit":
+        # Where no head reads the distillation token, it is a register.
+        two_heads = "cls_classifier.weight" in shapes if shapes else "WithTeacher" in str(config.get("architectures"))
+        spec, usual, kin = replace(spec, distilled=two_heads, registers=int(not two_heads)), "DeiT", "deit_base"
+    published = MODELS[kin].spec.preprocess.at(pair(config.get("image_size", 224)))
+    return settings.classifier(spec, settings.preprocess(processor, usual, published), config, shapes)
+
+
+def convert(tensors: Tensors, spec: Spec) -> Tensors:
+    assert isinstance(spec.backbone, ViTSpec)
+    return join_prefix(join_qkv(rename(tensors, TABLE)), spec.backbone)
+
+
+def _dinov2(config: Config, shapes: Shapes) -> ViTSpec:
+    has_registers = config["model_type"] == "dinov2_with_registers"
+    return replace(
+        backbone({"layer_norm_eps": 1e-6, "patch_size": 16 if has_registers else 14, **config}),
+        mlp_ratio=float(config.get("mlp_ratio", 4)),
+        layer_scale=True,
+        registers=config.get("num_register_tokens", 4) if has_registers else 0,
+        pooling="class_and_mean" if settings.is_classifier(config, shapes) else "class",
+        position_resize="bicubic_antialiased" if has_registers else "bicubic",
+    )
