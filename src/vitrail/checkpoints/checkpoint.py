@@ -35,20 +35,14 @@ class Checkpoint:
         """A new module with its own copy of the weights, in fp32 and in evaluation mode."""
         import torch
 
-        from vitrail.nn import build
+        from vitrail.checkpoints.blank import build_blank
 
-        with torch.device("meta"):
-            module = build(self.spec)
+        module = build_blank(self.spec)
         wanted = module.state_dict()
-        if any(name not in wanted for name, _ in module.named_buffers()):  # computed, not stored
-            with torch.random.fork_rng(devices=[]):
-                module = build(self.spec)
         counters = {name: torch.tensor(0) for name in wanted if name.endswith("num_batches_tracked")}
         found = counters | self.tensors()
         self._check(found, wanted)
-        packed = torch.contiguous_format
-        own = {name: found.pop(name).to(like.dtype, copy=True, memory_format=packed) for name, like in wanted.items()}
-        module.load_state_dict(own, assign=True)
+        module.load_state_dict(found)
         return module.eval()
 
     def save(self, folder: str | os.PathLike[str]) -> None:
