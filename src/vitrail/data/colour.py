@@ -56,7 +56,7 @@ def _shallow(image: Image.Image) -> Image.Image:
     if image.mode == "F":
         known = np.abs(values) < 1e38  # maps mark missing data with NaN or the largest float
         values = np.where(known, values, values[known].min() if known.any() else 0)
-    white = white_level(values)
+    white = None if image.mode == "I" and values.max() < 16 else white_level(values)  # as in a map of land uses
     levels = (0, white) if white else (float(values.min()), float(values.max()))
     grey = Image.fromarray(to_bytes(values, *levels))
     if "transparency" in image.info:

@@ -2,6 +2,7 @@
 
 import os
 import stat
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -10,9 +11,10 @@ from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
-from PIL import ExifTags, Image
+from PIL import Image
 
 from vitrail.data.colour import to_bytes, to_srgb, white_level
+from vitrail.data.orientation import orientation, upright, upright_boxes
 from vitrail.errors import UnreadableImage
 from vitrail.spec import Size
 
@@ -22,21 +24,14 @@ MAX_PIXELS = 260_000_000
 
 # Pillow's other formats are not photographs, and some of them start other programs.
 _PLUGINS = ("Jpeg", "Png", "WebP", "Tiff", "Gif", "Bmp", "Ppm", "Jpeg2K", "Avif")
-_TURNS = {
-    2: Image.Transpose.FLIP_LEFT_RIGHT,
-    3: Image.Transpose.ROTATE_180,
-    4: Image.Transpose.FLIP_TOP_BOTTOM,
-    5: Image.Transpose.TRANSPOSE,
-    6: Image.Transpose.ROTATE_270,
-    7: Image.Transpose.TRANSVERSE,
-    8: Image.Transpose.ROTATE_90,
-}
+_LOADING = threading.Lock()  # a caller's image is read on first use, and may be in a batch twice
 
 
 @dataclass(frozen=True)
 class Picture:
     image: Image.Image  # upright 8-bit sRGB; smaller than `size` where it was decoded reduced
     size: Size  # of the upright original
+    box: tuple[float, float, float, float]  # the original within `image`: reduction leaves a part of a pixel over
 
 
 def open_image(source: ImageLike, at_least: Size | None = None) -> Picture:
@@ -45,19 +40,23 @@ def open_image(source: ImageLike, at_least: Size | None = None) -> Picture:
         source = _from_array(source)
     if isinstance(source, Image.Image):
         with _blaming("the image"):
-            size = upright_size(source)
-            source.load()
+            with _LOADING:
+                source.load()
+                size = upright_size(source)
             image = upright(to_srgb(source), source)
-            return Picture(image.copy() if image is source else image, size)
+            return Picture(image.copy() if image is source else image, size, (0, 0, *image.size))
     if not isinstance(source, str | os.PathLike):
         raise UnreadableImage(f"a {type(source).__name__} is not an image: give a path, a PIL image or a NumPy array")
     with opened(source) as file:
         size = upright_size(file)
+        turn, reduced = orientation(file), None
         if at_least:
-            height, width = at_least[::-1] if orientation(file) > 4 else at_least
-            file.draft(None, (2 * width, 2 * height))
+            height, width = at_least[::-1] if turn > 4 else at_least
+            reduced = file.draft(None, (2 * width, 2 * height))
         file.load()
-        return Picture(upright(to_srgb(file), file), size)
+        image = upright(to_srgb(file), file)
+        box = upright_boxes(reduced[1], turn, (image.height, image.width)) if reduced else (0, 0, *image.size)
+        return Picture(image, size, tuple(box))
 
 
 def image_size(path: str | os.PathLike) -> Size:
@@ -76,16 +75,6 @@ def opened(path: str | os.PathLike) -> Iterator[Image.Image]:
             file = _identify(stream)
             upright_size(file)
             yield file
-
-
-def upright(image: Image.Image, source: Image.Image) -> Image.Image:
-    """`image`, turned as the metadata of `source` asks."""
-    turn = orientation(source)
-    if turn == 1:
-        return image
-    turned = image.transpose(_TURNS[turn])
-    turned.info = {}  # or it would be turned again
-    return turned
 
 
 def _identify(stream: BinaryIO) -> Image.Image:
@@ -126,18 +115,6 @@ def upright_size(image: Image.Image) -> Size:
     if not 0 < width * height <= MAX_PIXELS:
         raise ValueError(f"it has {height}x{width} pixels, and the limit is 1 to {MAX_PIXELS:,} in all")
     return (width, height) if orientation(image) > 4 else (height, width)
-
-
-def orientation(image: Image.Image) -> int:
-    """EXIF's code: 1 is upright, and from 5 on the picture lies on its side."""
-    if image.format == "TIFF":  # Pillow turns these itself
-        return 1
-    try:
-        # The method of PNG files would decode every pixel, to look for metadata behind them.
-        turn = Image.Image.getexif(image).get(ExifTags.Base.Orientation)
-    except Exception:  # damaged metadata does not spoil the picture
-        return 1
-    return int(turn) if turn in _TURNS else 1
 
 
 def _from_array(array: np.ndarray) -> Image.Image:

@@ -55,7 +55,8 @@ class Frame:
         result = np.full(self.original, fill, np.float32)
         if right > left and bottom > top:
             image = Image.fromarray(values.astype(np.float32, copy=False))
-            result[top:bottom, left:right] = image.resize((right - left, bottom - top), Image.Resampling.BILINEAR, box)
+            image = image.resize((right - left, bottom - top), Image.Resampling.BILINEAR, box)
+            result[top:bottom, left:right] = np.asarray(image)
         return result
 
     def _affine(self) -> tuple[np.ndarray, np.ndarray]:

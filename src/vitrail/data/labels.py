@@ -5,6 +5,8 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
+_INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\ufeff\u200b]")
+
 
 class Numbering(dict[str, int]):
     """Gives each name the next index when it is first looked up."""
@@ -21,8 +23,8 @@ def natural_order(name: str) -> tuple[list[str | int], str]:
 
 
 def tidy(name: str) -> str:
-    """Without the differences that cannot be seen: spacing, and how accents are composed."""
-    return " ".join(unicodedata.normalize("NFC", name).replace("\ufeff", "").replace("\u200b", "").split())
+    """Without the differences that cannot be seen: spacing, control codes, and how accents are composed."""
+    return " ".join(_INVISIBLE.sub("", unicodedata.normalize("NFC", name)).split())
 
 
 def spelling_key(name: str) -> str:
@@ -50,12 +52,11 @@ def match_labels(names: Sequence[str], labels: Sequence[str]) -> list[int | None
             if found[place] is None and len(candidates) == 1:
                 found[place] = candidates.pop()
     # Where the model's own names are numbers, a number that it lacks is another class and not an index.
-    numbers = [whole_number(name) for name in names]
-    if all(whole_number(label) is not None for label in labels) or None in numbers:
-        return found
-    if all(index is not None for index in found):
-        return found
-    return [number if number is not None and number < len(labels) else None for number in numbers]
+    if all(whole_number(label) is None for label in labels):
+        for place, name in enumerate(names):
+            if (number := whole_number(name)) is not None and number < len(labels):
+                found[place] = number
+    return found
 
 
 def some(names: Iterable[object], shown: int = 5) -> str:

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from vitrail.data.decode import image_size, opened, upright
+from vitrail.data.decode import image_size, opened
+from vitrail.data.orientation import upright
 from vitrail.errors import VitrailError
 
 IGNORED = 255

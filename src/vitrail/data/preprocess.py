@@ -31,7 +31,7 @@ def prepare(source: ImageLike, preprocess: Preprocess) -> Prepared:
         window = np.divide([left, top, left + width, top + height], frame.resized[::-1] * 2).clip(0, 1)
         image = picture.image.resize((width, height), resample, tuple(window * (picture.image.size * 2)))
     else:
-        image = picture.image.resize(frame.resized[::-1], resample, reducing_gap=_REDUCING_GAP)
+        image = picture.image.resize(frame.resized[::-1], resample, picture.box, _REDUCING_GAP)
         if frame.resized != frame.size:
             red, green, blue = (round(255 * mean) for mean in preprocess.mean)
             resized, image = image, Image.new("RGB", (width, height), (red, green, blue))

@@ -54,7 +54,7 @@ def _divided(dataset: Dataset, tree: Tree) -> Dataset:
         return dataset
     if parts["test"]:
         log.info("Left out %d test images: give their folder to evaluate on them", len(parts["test"]))
-    if not parts["train"] and not tree.declares_parts:  # as where the folders are "valid" and "invalid"
+    if dataset.task == "classify" and not parts["train"] and not tree.declares_parts:  # "valid" beside "invalid"
         return replace(dataset, train=(*parts[None], *parts["val"]))
     train, val = (*parts["train"], *parts[None]), tuple(parts["val"])
     return replace(dataset, train=train or val, val=val if train else ())

@@ -30,7 +30,8 @@ def split(dataset: Dataset, seed: int, fraction: float = 0.15) -> Dataset:
     for picture, held in classes.items():
         strata[min(sorted(held), key=in_train.__getitem__, default=-1)].append(picture)
 
-    generator, aside = random.Random(seed), set()
+    generator = random.Random(seed)
+    aside: set[Hashable] = set()
     for pictures in strata.values():
         generator.shuffle(pictures)
         goal = len(aside) + min(max(round(fraction * len(pictures)), 1), len(pictures) - 1)

@@ -17,7 +17,7 @@ from vitrail.errors import VitrailError
 log = logging.getLogger(__name__)
 
 _OTHER_TASKS = ("captions_", "person_keypoints_", "panoptic_", "stuff_", "image_info_")
-_TELLING_NAME = re.compile("annot|instances|coco|label|train|val", re.IGNORECASE)
+_TELLING_NAME = re.compile("annot|instances|coco", re.IGNORECASE)
 
 
 def read(tree: Tree) -> Dataset | None:
@@ -32,9 +32,10 @@ def read(tree: Tree) -> Dataset | None:
     recognised = False
     # Where two files list an image the later one counts, so that a split overrules the file that it was cut from.
     for file in sorted(files, key=lambda file: (None, "test", "val", "train").index(parts[file])):
-        if document := _load(file):
+        document = _load(file)
+        if document and ("annotations" in document or parts[file] != "test"):
             recognised = True
-            found = {annotated.image: annotated for annotated in _images(document, file, tree, parts[file])}
+            found = _images(document, file, tree, parts[file])
             if parts[file]:
                 tree.assign(found, parts[file])
             images |= found
@@ -45,7 +46,7 @@ def _load(file: Path) -> dict[str, Any] | None:
     """The document, or None for JSON that is about something else."""
     data = read_bytes(file)
     try:
-        document = json.loads(data)
+        document = json.loads(data, object_hook=_without_outline)
     except (ValueError, RecursionError) as error:
         if b'"images"' not in data and not _TELLING_NAME.search(file.name):
             return None
@@ -56,7 +57,12 @@ def _load(file: Path) -> dict[str, Any] | None:
     return document if len(keys & {"images", "annotations", "categories"}) > 1 else None
 
 
-def _images(document: dict[str, Any], file: Path, tree: Tree, part: str | None) -> Iterator[Annotated]:
+def _without_outline(entry: dict[str, Any]) -> dict[str, Any]:
+    entry.pop("segmentation", None)  # most of a large file, and of its memory
+    return entry
+
+
+def _images(document: dict[str, Any], file: Path, tree: Tree, part: str | None) -> dict[Path, Annotated]:
     names = _by_id(document, "categories", file, "name")
     images = _by_id(document, "images", file, "file_name")
     boxes: dict[str, list[Box]] = {key: [] for key in images}
@@ -71,16 +77,18 @@ def _images(document: dict[str, Any], file: Path, tree: Tree, part: str | None) 
         name, area = str(names[_id(entry["category_id"])]["name"]), number(entry.get("area") or 0, place)
         boxes[_id(entry["image_id"])].append(Box(name, (x, y, x + width, y + height), crowd, area))
 
+    found: dict[Path, Annotated] = {}
     missing = []
     for key, entry in images.items():
         place = f"{file}, image {key}"
         if image := tree.find_one(str(entry["file_name"]), file, place, part):
             canvas = number(entry.get("height") or 0, place), number(entry.get("width") or 0, place)
-            yield Annotated(image, boxes[key], canvas)
+            found.setdefault(image, Annotated(image, [], canvas)).boxes.extend(boxes[key])
         else:
             missing.append(entry["file_name"])
     if missing:
         log.warning("%s: left out the images that are not there: %s", file, some(missing, 3))
+    return found
 
 
 def _by_id(document: dict[str, Any], section: str, file: Path, field: str) -> dict[str, dict[str, Any]]:

@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from vitrail.data.dataset import Boxes, Dataset, Sample
-from vitrail.data.decode import opened, orientation, upright_size
+from vitrail.data.decode import opened, upright_size
 from vitrail.data.labels import Numbering, some
+from vitrail.data.orientation import orientation, upright_boxes
 from vitrail.errors import UnreadableImage
 from vitrail.progress import track
 
@@ -51,7 +52,7 @@ def detection_dataset(images: Iterable[Annotated]) -> Dataset:
             notes[note].append(annotated.image)
         xyxy = written.clip(0, [width, height] * 2).astype(np.float32)
         sides = xyxy[:, 2:] - xyxy[:, :2]
-        kept = (sides > 0).all(1)
+        kept = sides.min(1) > 0
         cut = kept & (np.abs(xyxy - written) > _ROUNDING).any(1)
         notes["Dropped %d boxes with no area inside their image"] += [annotated.image] * int((~kept).sum())
         notes["Cut %d boxes at the edge of their image"] += [annotated.image] * int(cut.sum())
@@ -78,12 +79,8 @@ def _in_pixels(annotated: Annotated, height: int, width: int, turn: int) -> tupl
     if canvas == (height, width) or min(canvas) <= 1 or not len(corners):
         return corners, None
     if canvas == (width, height) and turn > 4:
-        corners = corners[:, [1, 0, 3, 2]]
-        if turn in (6, 7):
-            corners[:, [0, 2]] = width - corners[:, [2, 0]]
-        if turn in (7, 8):
-            corners[:, [1, 3]] = height - corners[:, [3, 1]]
-        return corners, "Turned the boxes of %d images that were labelled lying on their side"
+        turned = upright_boxes(corners, turn, (height, width))
+        return turned, "Turned the boxes of %d images that were labelled lying on their side"
     if abs(canvas[0] * width / canvas[1] - height) <= 1:
         scale = [width / canvas[1], height / canvas[0]] * 2
         return corners * scale, "Scaled the boxes of %d images that were labelled at another size"

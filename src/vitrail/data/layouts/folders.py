@@ -40,7 +40,8 @@ def _classes(folders: set[Folders], depth: int = 0, part: str | None = None) -> 
     nested = {folder[depth] for folder in below if len(folder) > depth + 1}
     is_split = not others or {"train", "val"} <= set(parts.values()) or (nested & parts.keys() and others <= filled)
     if part is None and parts and is_split:
-        meaning = {}
+        beside = set() if "train" in parts.values() else {folder for folder in below if folder[depth] in others}
+        meaning = _classes(beside, depth, "train")
         for name, found in parts.items():
             meaning |= _classes({folder for folder in below if folder[depth] == name}, depth + 1, found)
         return meaning

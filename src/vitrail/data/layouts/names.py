@@ -8,6 +8,7 @@ from vitrail.data.layouts.text import lines_of
 from vitrail.data.layouts.tree import Tree
 from vitrail.errors import VitrailError
 
+NAME_FILES = ("classes.txt", "obj.names", "classes.names")
 _HEADER = re.compile(
     r"((id|index)\W+)?(class(es)?|labels?|categor(y|ies)|((class|label)[ _]?)?names?)(\W+(id|index))?|.+:|__ignore__",
     re.IGNORECASE,
@@ -18,7 +19,7 @@ _INDEX_LAST = re.compile(r"(?P<name>.+?) ?[,;:=\t]\s*(?P<index>[0-9]{1,9})")
 
 def class_names(tree: Tree) -> tuple[dict[int, str], Path | None]:
     """The names, and the file that gives them, if there is one."""
-    files = tree.nearby("classes.txt", "obj.names", "classes.names", "_darknet.labels")
+    files = tree.named(*NAME_FILES) or tree.above(*NAME_FILES)
     if not files:
         return {}, None
     names = _read(files[0])

@@ -17,6 +17,7 @@ from vitrail.progress import track
 
 log = logging.getLogger(__name__)
 
+_KINDS = IMAGE_FOLDERS | MASK_FOLDERS | {"labels", "annotations"}
 _MASK_ENDING = re.compile(r"[_.-](masks?|labels?|seg|segmentation|gt)$")
 
 
@@ -39,10 +40,14 @@ def read(tree: Tree) -> Dataset | None:
             raise VitrailError(f"the masks are black and white, but {names_file} lists {len(names)} classes")
         dark, light = [names[index] for index in sorted(names)] or ("background", "foreground")
         names = {value: light if value > 127 else dark for value in range(256)}
-    else:
-        names = names or {int(value): str(value) for value in np.flatnonzero(total[:IGNORED])}
+    elif names:
         names.pop(IGNORED, None)
         _check_named(names, names_file, counts)
+    else:
+        values = np.flatnonzero(total[:IGNORED]).tolist()
+        are_indices = values[-1] < 2 * len(values)  # and not grey levels, such as 0, 100 and 200
+        names = {value: str(value) for value in (range(values[-1] + 1) if are_indices else values)}
+        log.info("There is no classes.txt, so the classes are named by their values: %s", some(names))
     labels = Numbering()
     table = np.array([labels[names[value]] if value in names else IGNORED for value in range(256)])
     samples = [
@@ -55,13 +60,14 @@ def read(tree: Tree) -> Dataset | None:
 def _pairs(tree: Tree) -> list[tuple[Path, Path]]:
     images, masks = [], {}
     for file in tree.images:
-        folders = {name.lower() for name in tree.folders(file)}
-        if folders & (MASK_FOLDERS | {"labels", "annotations"}):
+        # The outermost such folder decides: images/mask/ is a class of photos.
+        kind = next((name.lower() for name in tree.folders(file) if name.lower() in _KINDS), None)
+        if kind in IMAGE_FOLDERS:
+            images.append(file)
+        elif kind:
             key = tree.key(file)
             masks[key] = file
             masks.setdefault((*key[:-1], _MASK_ENDING.sub("", key[-1])), file)
-        elif folders & IMAGE_FOLDERS:
-            images.append(file)
     if not images or not masks:
         return []
     pairs = [(image, masks[key]) for image in images if (key := tree.key(image)) in masks]

@@ -43,8 +43,10 @@ class Table:
         """The column under the first of `headings` that there is, or else the only one."""
         for heading in headings:
             found = [column for column, name in enumerate(self.header) if _plain(name) in (heading, heading + "s")]
-            if len(found := [column for column in found if column in self.columns]) > 1:
+            if len(found) > 1:
                 raise VitrailError(f"{self.path} has several columns named {self.header[found[0]]}: keep one")
+            if found and found[0] not in self.columns:
+                raise VitrailError(f"{self.path}: the column {self.header[found[0]]} is empty")
             if found:
                 return found[0]
         return self.columns[0] if len(self.columns) == 1 else None
@@ -55,18 +57,20 @@ def read_table(path: Path, tree: Tree) -> Table:
     text = read_text(path)
     _, delimiter, file_column = max((_layout(text, each, path, tree) for each in ",;\t|"), key=lambda found: found[0])
     header: list[str] = []
-    part_column = None
-    rows, missing = [], []
+    part_column: int | None = None
+    rows: list[Row] = []
+    missing = []
     for line, cells in _rows(text, delimiter, path):
         name = cells[file_column] if file_column < len(cells) else ""
         part = part_named(*cells[part_column : part_column + 1]) if part_column is not None else None
-        if image := name and tree.find_one(name, path, f"{path}, line {line}", part):
+        is_header = not rows and bool(_FILE.fullmatch(_plain(name)))  # even if there is an image.jpg
+        if name and not is_header and (image := tree.find_one(name, path, f"{path}, line {line}", part)):
             rows.append(Row(line, image, cells + [""] * (len(header) - len(cells))))
             if part:
                 tree.assign([image], part)
-        elif (cells[0].startswith("#") and header) or cells == header:
+        elif header and (cells[0].startswith("#") or cells == header) and not is_header:
             continue
-        elif rows or _has_suffix(name) or _names_file_column(header, file_column):
+        elif not is_header and (rows or _has_suffix(name) or _names_file_column(header, file_column)):
             missing.append(f"line {line} ({name or 'no name'})")
         elif sum(map(bool, cells)) > 1:  # the last such row above the data is its header, and the others are titles
             header = cells
@@ -87,7 +91,10 @@ def _rows(text: str, delimiter: str, path: Path) -> Iterator[tuple[int, list[str
     line = 1
     try:
         for raw in reader:
-            if any(cells := [cell.strip().strip("\ufeff\u200b") for cell in raw]):
+            cells = [cell.strip().strip("\ufeff\u200b") for cell in raw]
+            while len(cells) > 2 and not cells[-1]:
+                cells.pop()
+            if any(cells):
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:

@@ -13,8 +13,8 @@ from vitrail.errors import VitrailError
 
 log = logging.getLogger(__name__)
 
-_LABEL_HEADINGS = ("label", "labelname", "classname", "class", "classes", "category", "categories", "tag", "target")
-_LABEL_HEADINGS += ("labelid", "classid", "categoryid", "classindex")
+_LABEL_HEADINGS = ["label", "labelname", "classname", "class", "classes", "category", "categories", "tag", "target"]
+_LABEL_HEADINGS += ["labelid", "classid", "categoryid", "classindex"]
 _CAPTION_HEADINGS = ("caption", "text", "description", "sentence", "comment", "prompt")
 _TICKS = {"1": True, "true": True, "yes": True, "x": True, "0": False, "false": False, "no": False, "": False}
 _NO_VALUE = ("", "#N/A", "#REF!", "#VALUE!", "#NAME?")
@@ -27,6 +27,11 @@ def read_labels(tree: Tree) -> Dataset | None:
             named.setdefault(row.image, []).extend(names)
     if not named:
         return None
+    known = {name for names in named.values() for name in names}
+    if any(
+        "," in name and whole_number(name) is None and known.issuperset(_pieces(name, ",")) for name in known
+    ):  # else "tench, Tinca tinca"
+        named = {image: _pieces(",".join(names), ",") for image, names in named.items()}
     numbers = {name: whole_number(name) for names in named.values() for name in names}
     indexed = None not in numbers.values()
     if indexed:
@@ -74,7 +79,14 @@ def _labels(table: Table) -> Iterator[tuple[Row, list[str]]]:
         cell = _cell(table, row, column)
         if "\n" in cell:
             raise VitrailError(f"{table.path}, line {row.line}: the label runs over several lines: check its quotes")
-        yield row, [name.strip() for name in re.split("[;|]", cell) if name.strip()]
+        if re.fullmatch(r"\[('.*'|[0-9, ]*)\]", cell):  # a list, as pandas writes it
+            yield row, [name.strip("'") for name in _pieces(cell[1:-1], ",")]
+        else:
+            yield row, _pieces(cell, "[;|]")
+
+
+def _pieces(cell: str, separator: str) -> list[str]:
+    return [piece.strip() for piece in re.split(separator, cell) if piece.strip()]
 
 
 def _ticked(table: Table) -> Iterator[tuple[Row, list[str]]]:
@@ -83,10 +95,12 @@ def _ticked(table: Table) -> Iterator[tuple[Row, list[str]]]:
     def tick(row: Row, column: int) -> bool | None:
         return _TICKS.get(re.sub(r"[.,]0+$", "", row.cells[column].lower()))
 
-    named = [column for column in table.columns if column < len(table.header) and table.header[column]]
-    columns = [c for c in named if 2 * sum(tick(row, c) is not None for row in table.rows) > len(table.rows)]
+    def is_class(column: int) -> bool:
+        ticks = [tick(row, column) is not None for row in table.rows if row.cells[column]]
+        return 2 * sum(ticks) > len(ticks)
+
     columns = [
-        column for column in columns if any(row.cells[column] and tick(row, column) is not None for row in table.rows)
+        column for column, name in enumerate(table.header) if name and column in table.columns and is_class(column)
     ]
     if len(columns) < 2:
         raise _no_column(table, "label")
@@ -101,7 +115,7 @@ def _cell(table: Table, row: Row, column: int) -> str:
     if table.header and any(row.cells[len(table.header) :]):
         raise VitrailError(
             f"{table.path}, line {row.line}: there are more cells than headings: "
-            f"put text that holds {table.delimiter!r} in double quotes"
+            f"name every column, and put text that holds {table.delimiter!r} in double quotes"
         )
     cell = row.cells[column] if column < len(row.cells) else ""
     return "" if cell in _NO_VALUE else cell

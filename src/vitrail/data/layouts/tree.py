@@ -15,7 +15,7 @@ from vitrail.errors import VitrailError
 MASK_FOLDERS = frozenset({"masks", "mask"})
 IMAGE_FOLDERS = frozenset({"images", "image", "imgs", "img", "jpegimages"})
 _CONTAINERS = MASK_FOLDERS | IMAGE_FOLDERS | {"labels", "label", "annotations", "annotation", "xmls", "xml"}
-_ANNOTATION_SUFFIXES = frozenset({".csv", ".tsv", ".json", ".xml", ".txt", ".yaml", ".yml"})
+_ANNOTATION_SUFFIXES = frozenset({".csv", ".tsv", ".json", ".xml", ".txt", ".names", ".yaml", ".yml"})
 _PART = re.compile(r"(?:(?P<train>train(?:ing)?)|(?P<val>val(?:id(?:ation)?)?)|(?P<test>test(?:ing)?))(?:20\d\d)?")
 
 
@@ -48,10 +48,13 @@ class Tree:
     def files(self, *suffixes: str) -> list[Path]:
         return [file for file in self._annotations if file.suffix.lower() in suffixes]
 
-    def nearby(self, *names: str) -> list[Path]:
-        """The files with one of these lower-case names: those in the tree, or else the one a folder up."""
-        inside = [file for file in self._annotations if file.name.lower() in names]
-        return inside or [file for file in [child(self.root.resolve().parent, *names)] if file]
+    def named(self, *names: str) -> list[Path]:
+        """The files with one of these names, in any letter case."""
+        return [file for file in self._annotations if file.name.lower() in names]
+
+    def above(self, *names: str) -> list[Path]:
+        """The same one folder up, which is where they lie when the root is train/ or val/."""
+        return [file for file in [child(self.root.resolve().parent, *names)] if file]
 
     def folders(self, path: Path) -> tuple[str, ...]:
         """The names between the root and a file."""
@@ -75,7 +78,7 @@ class Tree:
     def declares_parts(self) -> bool:
         return any(self._parts.values())
 
-    def assign_listed(self, lists: Iterable[Path]) -> None:
+    def assign_listed(self, lists: list[Path]) -> None:
         """Follow those of `lists` that are named like val.txt and hold one image a line."""
         for part in ("test", "val", "train"):  # an image on two lists has been trained on
             for file in lists:
@@ -86,26 +89,18 @@ class Tree:
         return [image for _, line in lines_of(file) for image in self.find(line, file)]
 
     def find(self, name: str, source: Path, part: str | None = None) -> list[Path]:
-        """The images that `name` in the file `source` can mean.
-
-        It may have backslashes, another letter case, no suffix, too few folders, or those of another computer.
-        """
+        """The images that `name` in the file `source` can mean, preferring those in the folder of `part`."""
         name = name.strip().replace("\\", "/")
         for folder in (source.parent, self.root):
-            exact = Path(os.path.normpath(folder / name))
-            if exact in self._known or ((".." in name or name.startswith("/")) and os.path.isfile(exact)):  # noqa: PTH113
+            exact = folder / name
+            if image := self._by_location.get(os.path.abspath(exact)):  # noqa: PTH100 (links are not to be followed)
+                return [image]
+            if name.startswith(("/", "../")) and os.path.isfile(exact):  # noqa: PTH113 (as for exists)
                 return [exact]
-        pieces = [piece for piece in _folded(name).split("/") if piece not in ("", ".", "..")]
-        part = part or part_named(*self.folders(source))
-        foreign = name.startswith("/") or ":" in name
-        for start in range(len(pieces)):
-            found = self._by_ending.get("/".join(pieces[start:]), [])
-            found = [image for image in found if not part or part_named(*self.folders(image)) in (part, None)]
-            if start and not foreign:  # cat/1.jpg is not dog/1.jpg
-                found = [image for image in found if len(self.key(image)) - bool(part) <= len(pieces) - start]
-            if found:
-                return [image for image in found if image.name == name.rpartition("/")[2]] or found
-        return []
+        found = self._resembling(name, part_named(*self.folders(source)))
+        found = [image for image in found if part and part_named(*self.folders(image)) == part] or found
+        found = [image for image in found if part_named(*self.folders(image)) != "test"] or found
+        return [image for image in found if image.name == name.rpartition("/")[2]] or found
 
     def find_one(self, name: str, source: Path, place: str, part: str | None = None) -> Path | None:
         found = self.find(name, source, part)
@@ -113,9 +108,22 @@ class Tree:
             raise VitrailError(f"{place}: {name} could be {found[0]} or {found[1]}: write its folder and suffix too")
         return found[0] if found else None
 
+    def _resembling(self, name: str, part: str | None) -> list[Path]:
+        """For a name with another letter case, no suffix, too few folders, or those of another computer."""
+        pieces = [piece for piece in _folded(name).split("/") if piece not in ("", ".", "..")]
+        foreign = name.startswith("/") or ":" in name
+        for start in range(len(pieces)):
+            found = self._by_ending.get("/".join(pieces[start:]), [])
+            found = [image for image in found if not part or part_named(*self.folders(image)) in (part, None)]
+            if start and not foreign:  # cat/1.jpg is not dog/1.jpg
+                found = [image for image in found if len(self.key(image)) - bool(part) <= len(pieces) - start]
+            if found:
+                return found
+        return []
+
     @cached_property
-    def _known(self) -> set[Path]:
-        return set(self.images)
+    def _by_location(self) -> dict[str, Path]:
+        return {os.path.abspath(image): image for image in self.images}  # noqa: PTH100
 
     @cached_property
     def _by_ending(self) -> dict[str, list[Path]]:

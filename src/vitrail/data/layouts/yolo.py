@@ -11,13 +11,14 @@ import yaml
 from vitrail.data.dataset import Dataset
 from vitrail.data.labels import some, whole_number
 from vitrail.data.layouts.detection import Annotated, Box, detection_dataset
-from vitrail.data.layouts.names import class_names
+from vitrail.data.layouts.names import NAME_FILES, class_names
 from vitrail.data.layouts.text import lines_of, number, read_bytes
 from vitrail.data.layouts.tree import Tree, part_named
 from vitrail.errors import VitrailError
 
 log = logging.getLogger(__name__)
 
+_SETTINGS_FILES = ("data.yaml", "data.yml", "dataset.yaml", "dataset.yml")
 _BOX_START = re.compile(rb"^\W*\d[\d.]*(?:[\s,;]+-?[\d.]+){3}", re.MULTILINE)
 _LARGEST_FRACTION = 2  # a box may pass the edge, but larger numbers are pixels
 
@@ -74,8 +75,10 @@ def _box(row: str, place: str, names: dict[int, str], names_file: Path | None, h
 
 def _settings(tree: Tree) -> tuple[dict[str, Any], Path | None]:
     """The YAML file that names the classes."""
-    usual = tree.nearby("data.yaml", "data.yml", "dataset.yaml", "dataset.yml")
-    for file in [tree.chosen] if tree.chosen else usual or tree.files(".yaml", ".yml"):
+    files = tree.named(*_SETTINGS_FILES) or tree.files(".yaml", ".yml")
+    if not files and not tree.named(*NAME_FILES):
+        files = tree.above(*_SETTINGS_FILES)
+    for file in [tree.chosen] if tree.chosen else files:
         try:  # this loader leaves everything as text, so that a class named "no" or "007" keeps its name
             document = yaml.load(read_bytes(file), yaml.BaseLoader)
         except (yaml.YAMLError, RecursionError) as error:
@@ -85,7 +88,7 @@ def _settings(tree: Tree) -> tuple[dict[str, Any], Path | None]:
         settings = {key.lower(): value for key, value in document.items()} if isinstance(document, dict) else {}
         if "names" in settings:
             return settings, file
-        if file in usual and not class_names(tree)[0]:
+        if file.name.lower() in _SETTINGS_FILES and not class_names(tree)[0]:
             raise VitrailError(f"{file} does not name the classes: add a line like names: [cat, dog]")
     return {}, None
 
@@ -93,7 +96,7 @@ def _settings(tree: Tree) -> tuple[dict[str, Any], Path | None]:
 def _names(settings: dict[str, Any], file: Path) -> dict[int, str]:
     listed = settings["names"]
     pairs = listed.items() if isinstance(listed, dict) else enumerate(listed) if isinstance(listed, list) else ()
-    names = {}
+    names: dict[int, str] = {}
     for key, name in pairs:
         index = whole_number(str(key))
         if index is None or not isinstance(name, str) or not name:
@@ -111,7 +114,7 @@ def _names(settings: dict[str, Any], file: Path) -> dict[int, str]:
 def _assign_parts(settings: dict[str, Any], file: Path, tree: Tree) -> None:
     """Follow train, val and test. Their paths are often another computer's, so the longest end that exists counts."""
     for part in ("test", "val", "train"):
-        value = next((value for key, value in settings.items() if part_named(key) == part), [])
+        value: object = next((value for key, value in settings.items() if part_named(key) == part), [])
         for entry in value if isinstance(value, list) else [value]:
             pieces = [piece for piece in re.split(r"[\\/]", entry) if piece != ".."] if isinstance(entry, str) else []
             ends = (file.parent.joinpath(*pieces[start:]) for start in range(len(pieces)))
