@@ -55,8 +55,9 @@ def open_image(source: ImageLike, at_least: Size | None = None) -> Picture:
             reduced = file.draft(None, (2 * width, 2 * height))
         file.load()
         image = upright(to_srgb(file), file)
-        box = upright_boxes(reduced[1], turn, (image.height, image.width)) if reduced else (0, 0, *image.size)
-        return Picture(image, size, tuple(box))
+        if not reduced:
+            return Picture(image, size, (0, 0, *image.size))
+        return Picture(image, size, tuple(upright_boxes(reduced[1], turn, (image.height, image.width)).tolist()))
 
 
 def image_size(path: str | os.PathLike) -> Size:
