@@ -10,8 +10,10 @@ Shapes use one legend throughout the project:
 
 from vitrail.nn.backbone import Backbone
 from vitrail.nn.build import build
+from vitrail.nn.clip import CLIP
+from vitrail.nn.mae import MAE
 from vitrail.nn.resnet import ResNet
 from vitrail.nn.swin import Swin
 from vitrail.nn.vit import ViT
 
-__all__ = ["Backbone", "ResNet", "Swin", "ViT", "build"]
+__all__ = ["CLIP", "MAE", "Backbone", "ResNet", "Swin", "ViT", "build"]

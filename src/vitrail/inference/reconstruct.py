@@ -1,0 +1,40 @@
+"""A masked autoencoder paints in the patches that were hidden from it."""
+
+from collections.abc import Iterable, Iterator
+from statistics import fmean
+from typing import Any
+
+import numpy as np
+
+from vitrail.data.dataset import Dataset, Sample
+from vitrail.data.decode import ImageLike
+from vitrail.engines.base import Answer
+from vitrail.errors import UnreadableImage
+from vitrail.inference.runner import Request, Runner
+from vitrail.results.reconstruction import Reconstruction
+from vitrail.spec import Spec, ViTSpec
+
+
+def predict(
+    runner: Runner, images: Iterable[ImageLike], request: Request
+) -> Iterator[Reconstruction | UnreadableImage]:
+    request.refuse("labels", "threshold", model="a masked autoencoder")
+    for answer in runner.answer(images):
+        yield _reconstruction(answer, runner.spec) if isinstance(answer, Answer) else answer
+
+
+def plan_evaluation(spec: Spec, dataset: Dataset) -> tuple[Dataset, Request]:
+    """Any images will do."""
+    return dataset, Request()
+
+
+def measure(answers: Iterable[tuple[Sample, Reconstruction]], dataset: Dataset) -> dict[str, Any]:
+    return {"loss": fmean(result.loss for _, result in answers)}
+
+
+def _reconstruction(answer: Answer, spec: Spec) -> Reconstruction:
+    assert isinstance(spec.backbone, ViTSpec)
+    (picture, hidden, loss), patch = answer.outputs, spec.backbone.patch
+    pixels = 255 * (picture.transpose(1, 2, 0) * spec.preprocess.std + spec.preprocess.mean)
+    mask = (hidden > 0.5).repeat(patch, 0).repeat(patch, 1)[: pixels.shape[0], : pixels.shape[1]]
+    return Reconstruction(pixels.round().clip(0, 255).astype(np.uint8), mask, float(loss), answer.frame)

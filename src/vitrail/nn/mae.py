@@ -1,0 +1,138 @@
+"""The masked autoencoder (He et al., 2022): encode a few of the patches, and predict the pixels of the others.
+
+A mask is an `order` (B, N) of the patches, of which the first few stay visible. P is the number of values in a patch.
+"""
+
+import math
+from dataclasses import replace
+
+import torch
+from torch import Tensor, nn
+
+from vitrail.errors import UsageError
+from vitrail.nn.attention import Attention
+from vitrail.nn.block import Block, initialise
+from vitrail.nn.positions import Positions
+from vitrail.nn.stems import pad_to_multiple
+from vitrail.nn.tokens import leading_only
+from vitrail.nn.vit import ViT
+from vitrail.spec import BackboneSpec, MAESpec, Size, ViTSpec
+
+
+class Decoder(nn.Module):
+    """The encoder's tokens, and a mask token at each hidden place -> the hidden patches."""
+
+    def __init__(self, encoder: ViTSpec, spec: MAESpec) -> None:
+        super().__init__()
+        self.projection = nn.Linear(encoder.width, spec.width)
+        self.mask_token = nn.Parameter(torch.empty(spec.width).normal_(std=0.02))
+        self.prefix = nn.Parameter(torch.zeros(encoder.prefix, spec.width))  # the positions of the encoder's prefix
+        self.positions = Positions(replace(encoder, width=spec.width))
+        self.blocks = nn.ModuleList(
+            Block(Attention(spec.width, spec.heads), spec.mlp_ratio, encoder.eps, encoder.activation)
+            for _ in range(spec.depth)
+        )
+        self.norm = nn.LayerNorm(spec.width, encoder.eps)
+        self.pixels = nn.Linear(spec.width, 3 * encoder.patch**2)
+        initialise(self)
+
+    def forward(self, encoded: Tensor, visible: Tensor, hidden: Tensor, grid: Size) -> Tensor:
+        # Attention ignores order, so the tokens are never put back in place. The hidden ones lead.
+        positions = self.positions.at(grid).flatten(0, 1)
+        seen = torch.cat([self.prefix.expand(encoded.shape[0], -1, -1), positions[visible]], dim=1)
+        x = torch.cat([self.mask_token + positions[hidden], self.projection(encoded) + seen], dim=1)
+        *earlier, last = self.blocks
+        for block in earlier:
+            x = block(x)
+        assert isinstance(last, Block)
+        return self.pixels(self.norm(leading_only(last, x, int(hidden.shape[1]))))
+
+
+class MAE(nn.Module):
+    """Train it on `loss`. Its `backbone` is then a ViT to fine-tune."""
+
+    def __init__(self, backbone: BackboneSpec = ViTSpec(), spec: MAESpec = MAESpec()) -> None:
+        super().__init__()
+        if not isinstance(backbone, ViTSpec) or backbone.stem != "patch":
+            raise UsageError("an MAE hides whole patches, so it needs a plain ViT: not a Swin, a ResNet or a hybrid")
+        self.spec, self.patch = spec, backbone.patch
+        self.backbone = ViT(backbone, classes=0)
+        self.decoder = Decoder(backbone, spec)
+        for table in (self.backbone.stem.positions.table, self.decoder.positions.table):
+            table.requires_grad_(False)
+            if not table.is_meta:
+                table.copy_(sine_table(*table.shape))
+
+    def embed(self, images: Tensor) -> Tensor:
+        """One vector an image, with nothing hidden."""
+        return self.backbone.embed(images)
+
+    def loss(self, images: Tensor, order: Tensor | None = None) -> Tensor:
+        """The mean squared error on the hidden patches. Without an `order`, each image gets a random mask."""
+        patches = self._patches(images)
+        if order is None:
+            order = torch.rand(patches.shape[:2], device=images.device).argsort(dim=1)
+        predicted, hidden = self.predict(images, order)
+        return (predicted.float() - self._targets(_pick(patches, hidden))[0]).square().mean()
+
+    def forward(self, images: Tensor, order: Tensor | None = None) -> tuple[Tensor, Tensor, Tensor]:
+        """The images with their hidden patches painted in, 1 at each hidden patch (B, H, W), and each loss (B,).
+
+        Without an `order`, every image of a size gets the same mask, so that answers repeat.
+        """
+        patches, grid = self._patches(images), self._grid(images)
+        if order is None:
+            order = fixed_order(math.prod(grid), images.device).expand(images.shape[0], -1)
+        predicted, hidden = self.predict(images, order)
+        targets, mean, deviation = self._targets(_pick(patches, hidden))
+        places, shown = order.argsort(dim=1), math.prod(grid) - int(hidden.shape[1])
+        painted = _pick(torch.cat([_pick(patches, order[:, :shown]), predicted.float() * deviation + mean], 1), places)
+        squares = painted.reshape(-1, *grid, self.patch, self.patch, 3).permute(0, 5, 1, 3, 2, 4)
+        pictures = squares.flatten(4, 5).flatten(2, 3)[..., : images.shape[2], : images.shape[3]]
+        return pictures, (places >= shown).float().unflatten(1, grid), (predicted - targets).square().mean((1, 2))
+
+    def predict(self, images: Tensor, order: Tensor) -> tuple[Tensor, Tensor]:
+        """The hidden patches (B, hidden, P) as the decoder sees them, and their places (B, hidden)."""
+        grid, prefix = self._grid(images), self.backbone.spec.prefix
+        shown = int(math.prod(grid) * (1 - self.spec.mask_ratio))
+        visible, hidden = order[:, :shown], order[:, shown:]
+        x = self.backbone.stem(images)
+        x = torch.cat([x[:, :prefix], _pick(x[:, prefix:], visible)], dim=1)
+        for block in self.backbone.blocks:
+            x = block(x)
+        return self.decoder(self.backbone.norm(x), visible, hidden, grid), hidden
+
+    def _grid(self, images: Tensor) -> Size:
+        return math.ceil(int(images.shape[2]) / self.patch), math.ceil(int(images.shape[3]) / self.patch)
+
+    def _patches(self, images: Tensor) -> Tensor:
+        """(B, 3, H, W) -> (B, N, P)"""
+        rows, columns = self._grid(images)
+        squares = pad_to_multiple(images, self.patch).reshape(-1, 3, rows, self.patch, columns, self.patch)
+        return squares.permute(0, 2, 4, 3, 5, 1).flatten(3).flatten(1, 2)
+
+    def _targets(self, patches: Tensor) -> tuple[Tensor, Tensor | float, Tensor | float]:
+        """What the decoder should predict for `patches`, and the mean and deviation that turn it back into them."""
+        if not self.spec.normalise_targets:
+            return patches, 0.0, 1.0
+        mean, deviation = patches.mean(-1, keepdim=True), (patches.var(-1, keepdim=True) + 1e-6).sqrt()
+        return (patches - mean) / deviation, mean, deviation
+
+
+def sine_table(rows: int, columns: int, width: int) -> Tensor:
+    """Positions (H, W, D): the sines and cosines of the column, then of the row, at falling frequencies."""
+    frequencies = 10_000 ** -torch.linspace(0, 1, math.ceil(width / 4) + 1)[:-1]
+    angles = [
+        axis[..., None] * frequencies for axis in torch.meshgrid(*map(torch.arange, (columns, rows)), indexing="xy")
+    ]
+    return torch.cat([wave(angle) for angle in angles for wave in (torch.sin, torch.cos)], dim=-1)[..., :width]
+
+
+def fixed_order(count: int, device: torch.device) -> Tensor:
+    """A shuffle that is the same on every device and in every export: a hash of each place, sorted."""
+    prime, multiplier = 2**31 - 1, 1_327_217_885
+    return (torch.arange(1, count + 1, device=device) ** 2 % prime * multiplier % prime).argsort()
+
+
+def _pick(tokens: Tensor, places: Tensor) -> Tensor:
+    return tokens.gather(1, places[..., None].expand(-1, -1, tokens.shape[-1]))

@@ -1,0 +1,49 @@
+"""The answer of a masked autoencoder."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from vitrail.data.frame import Frame
+from vitrail.results.base import Result
+
+_SMALLEST_PANEL = 224
+_GAP = 8
+
+
+@dataclass(eq=False, repr=False)
+class Reconstruction(Result):
+    """`pixels` (H, W, 3) is the model's input, painted in wherever `mask` (H, W) hid it. `frame` locates both."""
+
+    pixels: np.ndarray
+    mask: np.ndarray
+    loss: float
+    frame: Frame
+
+    @property
+    def score(self) -> float:
+        """Roughly the share of the hidden pixels' variance that was explained, since they are scaled to have 1."""
+        return max(1 - self.loss, 0.0)
+
+    def records(self, top: int | None = None) -> list[dict[str, Any]]:
+        return [{"index": 0, "label": "reconstruction", "score": round(self.score, 6), "loss": round(self.loss, 6)}]
+
+    def draw(self, image: Image.Image) -> Image.Image:
+        """Side by side: the original, what the model saw, and what it made of that."""
+        mask = Image.fromarray(self.frame.map_to_original(self.mask) > 0.5)
+        channels = [
+            self.frame.map_to_original(channel).round().astype(np.uint8) for channel in np.moveaxis(self.pixels, 2, 0)
+        ]
+        fillings = Image.new("RGB", image.size, "gray"), Image.fromarray(np.dstack(channels))
+        panels = [image, *(Image.composite(filling, image, mask) for filling in fillings)]
+        zoom = max(_SMALLEST_PANEL // max(image.size), 1)
+        width, height = zoom * image.width, zoom * image.height
+        canvas = Image.new("RGB", (3 * width + 2 * _GAP, height), "white")
+        for place, panel in enumerate(panels):
+            canvas.paste(panel.resize((width, height), Image.Resampling.NEAREST), (place * (width + _GAP), 0))
+        return canvas
+
+    def __repr__(self) -> str:
+        return f"Reconstruction(loss={self.loss:.4f})"

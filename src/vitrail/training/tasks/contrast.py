@@ -1,0 +1,146 @@
+"""Training CLIP on images with captions."""
+
+import logging
+import math
+import weakref
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import numpy as np
+import torch
+import torch.distributed as dist
+from torch import Tensor
+
+from vitrail.checkpoints import Checkpoint
+from vitrail.data.labels import Numbering
+from vitrail.data.tokenizer import TOKENIZER, Tokenizer, learn_tokenizer
+from vitrail.errors import VitrailError
+from vitrail.inference.match import PROMPTS, caption_key, tokenizer_file
+from vitrail.nn import CLIP, ViT
+from vitrail.nn.clip import contrastive_loss
+from vitrail.nn.mae import sine_table
+from vitrail.ranks import Ranks
+from vitrail.spec import CLIPSpec, Spec
+from vitrail.training.job import Job, backbone_of
+from vitrail.training.pretraining import batch_size, is_small, starting_point, view
+from vitrail.training.task import Recipe, Task
+
+log = logging.getLogger(__name__)
+
+_LARGEST_LOG_SCALE = math.log(100)
+
+
+class Contrast(Task):
+    metric = "loss"
+    model: CLIP
+
+    def __init__(self, job: Job, spec: Spec, module: CLIP, tokenizer: Path, rewords: bool) -> None:
+        super().__init__(job, spec, module)
+        self.extras, self.tokenizer, self.rewords = {TOKENIZER: tokenizer}, Tokenizer(tokenizer, module.spec), rewords
+        captions, images = Numbering(), Numbering()
+        self.keys = [(captions[caption_key(sample)], images[str(sample.path)]) for sample in self.dataset.train]
+        if min(len(captions), len(images)) < 2:
+            raise VitrailError("CLIP learns by telling pairs apart, so it needs two different images and captions")
+        if cut := self.tokenizer.count_cut(captions):
+            log.warning("The model reads only the first %d tokens of a caption: %d are cut.", module.spec.context, cut)
+
+    def example(self, index: int, random: np.random.Generator) -> Sequence[Any]:
+        sample = self.dataset.train[index]
+        # A caption may speak of any part of its picture, and of left and right.
+        pixels, caption = view(sample, self.spec, random, 0.9, flip=False), sample.caption or ""
+        return pixels, reworded(caption, random) if self.rewords else caption, self.keys[index]
+
+    def collate(self, examples: list[Sequence[Any]]) -> Sequence[Any]:
+        pixels, captions, keys = zip(*examples, strict=True)
+        return [torch.from_numpy(part) for part in (np.stack(pixels), self.tokenizer(captions), np.array(keys))]
+
+    def forward(self, batch: Sequence[Any], progress: float) -> dict[str, Tensor]:
+        (pixels, tokens, keys), model = batch, self.model
+        with torch.no_grad():
+            model.log_scale.clamp_(max=_LARGEST_LOG_SCALE)
+        vectors = torch.stack([model.embed(self.normalise(pixels)), model.text(tokens)], dim=1)
+        vectors, keys, mine = _from_all_ranks(vectors, keys, self.job.ranks)
+        alike = (keys[:, None] == keys).any(-1)  # the same caption, or the same image
+        return {"contrast": contrastive_loss(vectors[:, 0], vectors[:, 1], model.log_scale, alike, mine)}
+
+
+def create(job: Job) -> Contrast:
+    otherwise = (
+        "give --model a CLIP folder or a backbone such as dinov2_small, or start from random weights with --scratch"
+    )
+    source = starting_point(job, "clip_base", otherwise)
+    if isinstance(source.spec.head, CLIPSpec) and not job.options.scratch:
+        module = source.module()
+        assert isinstance(module, CLIP)
+        task = Contrast(job, source.spec, module, tokenizer_file(source), rewords=False)
+        rate = 1e-5 * (CLIPSpec.width / module.spec.width) ** 2  # a narrow model needs larger steps
+        task.warm, task.recipe = True, Recipe(epochs=10, batch=batch_size(job, task.spec, 256), rate=rate, patience=3)
+        return task
+    task = _with_text_tower(job, source)
+    batch = batch_size(job, task.spec, 64 if is_small(task.spec) else 256)
+    if job.options.scratch:
+        task.recipe = Recipe(epochs=30, batch=batch, rate=min(0.15 / task.spec.backbone.features, 1e-3))
+    else:  # the text tower has to come to the images' vectors, which should move little meanwhile
+        task.recipe = Recipe(epochs=15, batch=batch, rate=5e-4, backbone_rate=0.05, layer_decay=0.8, patience=3)
+    return task
+
+
+def reworded(caption: str, random: np.random.Generator) -> str:
+    """At times a few of the caption's words, at times in a prompt: a new text tower knows no other wording."""
+    words = caption.split()
+    if random.random() < 0.25:
+        kept = np.sort(random.choice(len(words), random.integers(len(words)) + 1, replace=False))
+        caption = " ".join(words[index] for index in kept)
+    return PROMPTS[random.integers(len(PROMPTS))].format(caption) if random.random() < 0.5 else caption
+
+
+def _with_text_tower(job: Job, source: Checkpoint) -> Contrast:
+    """The image encoder of `source`, with a new tokenizer and a text tower whose size follows the captions."""
+    captions = dict.fromkeys(map(caption_key, job.dataset.train))
+    texts = [*captions, *(prompt.format("") for prompt in PROMPTS)]
+    stored, vocabulary, end_token = job.decide("tokenizer", lambda: learn_tokenizer(texts))
+    if isinstance(head := source.spec.head, CLIPSpec):
+        head = replace(head, vocabulary=vocabulary, end_token=end_token)
+    else:
+        heads, depth = (3, 2) if len(captions) < 5_000 else (8, 4) if len(captions) < 200_000 else (16, 12)
+        shape = CLIPSpec(features=32 * heads, width=32 * heads, depth=depth, heads=heads, activation="gelu")
+        head = replace(shape, vocabulary=vocabulary, end_token=end_token)
+    spec, backbone = backbone_of(source)
+    clip = CLIP(spec.backbone, head)
+    clip.backbone = backbone
+    if job.options.scratch and isinstance(backbone, ViT):  # it need not learn which patches are neighbours
+        backbone.stem.positions.table.data = sine_table(*backbone.stem.positions.table.shape).contiguous()
+    folder = TemporaryDirectory(prefix="vitrail-")
+    tokenizer = Path(folder.name, TOKENIZER)
+    tokenizer.write_text(stored, encoding="utf-8")
+    task = Contrast(job, replace(spec, head=head), clip, tokenizer, rewords=True)
+    weakref.finalize(task, folder.cleanup)
+    return task
+
+
+def _from_all_ranks(vectors: Tensor, keys: Tensor, ranks: Ranks) -> tuple[Tensor, Tensor, slice]:
+    """The vectors and keys of the whole batch, of which the ranks may hold unequal parts, and this rank's rows."""
+    if ranks.count == 1:
+        return vectors, keys, slice(None)
+    parts = ranks.gather(keys.cpu())
+    first = sum(map(len, parts[: ranks.rank]))
+    mine, whole = slice(first, first + len(keys)), vectors.new_zeros(sum(map(len, parts)), *vectors.shape[1:])
+    whole[mine] = vectors
+    return _SumOverRanks.apply(whole), torch.cat(parts).to(keys.device), mine
+
+
+class _SumOverRanks(torch.autograd.Function):
+    """Every rank's loss depends on this rank's vectors, so their gradient is a sum over the ranks too."""
+
+    @staticmethod
+    def forward(context: Any, values: Tensor) -> Tensor:
+        total = values.clone(memory_format=torch.contiguous_format)
+        dist.all_reduce(total)
+        return total
+
+    @staticmethod
+    def backward(context: Any, *gradients: Tensor) -> Tensor:
+        return _SumOverRanks.forward(context, gradients[0])

@@ -1,0 +1,85 @@
+"""Pre-training a masked autoencoder on images without labels."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from torch import Tensor
+
+from vitrail.catalog import MODELS
+from vitrail.checkpoints import Checkpoint
+from vitrail.data.decode import open_image
+from vitrail.nn import MAE
+from vitrail.results.base import Result
+from vitrail.results.figures import figure
+from vitrail.spec import MAESpec, Spec, ViTSpec
+from vitrail.training.job import Job, backbone_of
+from vitrail.training.pretraining import batch_size, is_small, starting_point, view
+from vitrail.training.task import Recipe, Task
+
+log = logging.getLogger(__name__)
+
+_PUBLISHED = "mae_base"
+_EXAMPLES = 8
+
+
+class Reconstruct(Task):
+    metric = "loss"
+    model: MAE
+
+    def example(self, index: int, random: np.random.Generator) -> Sequence[Any]:
+        return (view(self.dataset.train[index], self.spec, random, 0.8 if is_small(self.spec) else 0.2, flip=True),)
+
+    def forward(self, batch: Sequence[Any], progress: float) -> dict[str, Tensor]:
+        return {"pixels": self.model.loss(self.normalise(batch[0]))}
+
+    def illustrate(self, folder: Path, figures: Mapping[str, Any]) -> None:
+        paths = [sample.path for sample in self.dataset.val[:: len(self.dataset.val) // (_EXAMPLES + 1) + 1]][
+            :_EXAMPLES
+        ]
+        with figure(folder / "examples.png", 9, 6.4) as drawing:
+            drawing.suptitle("Original, masked and reconstructed")
+            for place, (path, result) in enumerate(zip(paths, self.runner(shared=False).predict(paths), strict=True)):
+                if isinstance(result, Result):
+                    axes = drawing.add_subplot(_EXAMPLES // 2, 2, place + 1)
+                    picture = result.draw(open_image(path).image)
+                    picture.thumbnail((720, 720))
+                    axes.imshow(picture)
+                    axes.axis("off")
+
+
+def create(job: Job) -> Reconstruct:
+    source = starting_point(job, _PUBLISHED, "give --model another ViT, or start from random weights with --scratch")
+    if not (job.options.model or job.options.scratch):
+        log.info("Going on from %s, whose licence is %s.", _PUBLISHED, MODELS[_PUBLISHED].licence)
+    has_decoder = isinstance(source.spec.head, MAESpec)
+    spec, module = (source.spec, source.module()) if has_decoder else _with_decoder(source, job.options.scratch)
+    task = Reconstruct(job, spec, module)
+    task.warm = has_decoder and not job.options.scratch
+    batch = batch_size(job, spec, 256)
+    if job.options.scratch:
+        assert isinstance(spec.backbone, ViTSpec)
+        task.recipe = Recipe(epochs=100, batch=batch, rate=0.3 / spec.backbone.width * (batch / 256) ** 0.5)
+    elif has_decoder:
+        task.recipe = Recipe(epochs=20, batch=batch, rate=2e-4 * (batch / 256) ** 0.5, patience=3)
+    else:  # the new decoder has far more to learn than the encoder
+        task.recipe = Recipe(epochs=20, batch=batch, rate=5e-4, backbone_rate=0.1, layer_decay=0.9)
+    return task
+
+
+def _with_decoder(source: Checkpoint, scratch: bool) -> tuple[Spec, MAE]:
+    """A decoder in the paper's proportions: two thirds as wide as the encoder, and here a third as deep."""
+    spec, backbone = backbone_of(source)
+    encoder, head = spec.backbone, MAESpec()
+    if isinstance(encoder, ViTSpec):
+        heads = min(max(encoder.width // 48, 1), head.heads)
+        head = MAESpec(width=32 * heads, heads=heads, depth=max(encoder.depth // 3, 1), mlp_ratio=encoder.mlp_ratio)
+        if scratch:  # the loss asks nothing of the class token
+            encoder = replace(encoder, pooling="mean", distilled=False)
+    mae = MAE(encoder, head)
+    if not scratch:
+        mae.backbone.load_state_dict(backbone.state_dict())
+    return replace(spec, backbone=encoder, head=head), mae
