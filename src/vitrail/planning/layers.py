@@ -17,8 +17,7 @@ class Layer:
     parameters: int
     macs: int
     attention_macs: int = 0  # the part of `macs` in q kᵀ and in the weighted sum of v
-    logits: int = 0  # the entries of its attention matrices
-    working: int  # the most that it holds at once, without those matrices
+    working: int  # the most that it holds at once; no engine stores a whole matrix of attention to predict
     saved: int  # what it leaves for the backward pass
 
     @property
@@ -57,7 +56,9 @@ def _vit(spec: ViTSpec, size: Size) -> Iterator[Layer]:
         block = _block("blocks", (kept, width), tokens, tokens, spec.heads, spec.mlp_ratio)
         if kept < tokens:  # match each patch's key with the kept ones, then average
             pairs = (tokens - spec.prefix) * (kept - spec.prefix)
-            block = replace(block, macs=block.macs + pairs * (width // spec.heads + width) + tokens * width)
+            macs = block.macs + pairs * (width // spec.heads + width) + tokens * width
+            working = max(block.working, 2 * pairs + 6 * tokens * width)
+            block = replace(block, macs=macs, working=working, saved=block.saved + pairs)
         if spec.layer_scale:
             block = replace(block, parameters=block.parameters + 2 * width, saved=block.saved + 2 * tokens * width)
         yield block
@@ -75,8 +76,8 @@ def _swin(spec: SwinSpec, size: Size) -> Iterator[Layer]:
         padded = math.prod(_strided(grid, window)) * window**2
         block = _block(stage, (*grid, width), padded, window**2, heads, spec.mlp_ratio)
         # A learned bias needs the gradient of the logits, so training keeps the attention matrices.
-        bias = heads * (2 * window - 1) ** 2
-        yield from [replace(block, parameters=block.parameters + bias, saved=block.saved + block.logits)] * depth
+        bias, matrices = heads * (2 * window - 1) ** 2, heads * padded * window**2
+        yield from [replace(block, parameters=block.parameters + bias, saved=block.saved + matrices)] * depth
 
 
 def _resnet(spec: ResNetSpec, size: Size) -> Iterator[Layer]:
@@ -110,7 +111,6 @@ def _block(stage: str, shape: tuple[int, ...], queries: int, keys: int, heads: i
         parameters=4 * width**2 + 2 * width * hidden + 9 * width + hidden,
         macs=4 * queries * width**2 + attention + 2 * tokens * width * hidden,
         attention_macs=attention,
-        logits=heads * queries * keys,
         working=max(7 * queries * width, tokens * (3 * width + 2 * hidden)),
         saved=6 * queries * width + tokens * (2 * width + 2 * hidden),
     )

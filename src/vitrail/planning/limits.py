@@ -2,49 +2,63 @@
 
 import math
 from bisect import bisect_left
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from vitrail.errors import VitrailError
 from vitrail.planning.memory import activations, peak_memory
-from vitrail.spec import Size, Spec, ViTSpec
+from vitrail.spec import BackboneSpec, Size, Spec, ViTSpec
 
 MAX_TOKENS = 131_072  # that all attend to each other: 33 megapixels in patches of 16
 
 _NEGLIGIBLE = 64 << 20  # bytes of activations for which the system is not even asked
-_STEP = 32  # pixels between the sizes that are suggested
+_STEP, _MOST_STEPS = 32, 4096  # the long side of a suggested size is a multiple of 32 pixels
+_COMFORTABLE = 0.7  # the share of the memory that a suggested size fills: the estimate leaves out the runtime
 
 
 def check_fits(spec: Spec, size: Size, *, training: bool, batch: int, device: str) -> None:
     """Raise, naming a size that would do, if `batch` images of `size` pass the token limit or `device`'s memory."""
     backbone = spec.backbone
+    if batch * activations(backbone, size, training) < _NEGLIGIBLE and _tokens(backbone, size) <= MAX_TOKENS:
+        return
+    purpose = ("to train" if training else "to predict") + (f" in batches of {batch}" if batch > 1 else "")
+    _check(backbone, size, partial(peak_memory, backbone, training=training, batch=batch), purpose, device)
 
-    def tokens(size: Size) -> int:
-        return math.prod(-(-side // backbone.patch) for side in size) if isinstance(backbone, ViTSpec) else 0
+
+def check_explainable(spec: Spec, size: Size, device: str) -> None:
+    """As `check_fits`, for a backward pass that leaves the weights alone."""
 
     def needed(size: Size) -> int:
-        return peak_memory(backbone, size, training=training, batch=batch)
+        return peak_memory(spec.backbone, size) + activations(spec.backbone, size, training=True)
 
-    if batch * activations(backbone, size, training) < _NEGLIGIBLE and tokens(size) <= MAX_TOKENS:
-        return
+    _check(spec.backbone, size, needed, "to explain", device)
+
+
+def _check(backbone: BackboneSpec, size: Size, needed: Callable[[Size], int], purpose: str, device: str) -> None:
     room = memory_of(device)
-
-    def too_large(size: Size) -> bool:
-        return tokens(size) > MAX_TOKENS or needed(size) > room
+    if (tokens := _tokens(backbone, size)) > MAX_TOKENS:
+        cause = f"makes {tokens:,} tokens, and the limit is {MAX_TOKENS:,}"
+    elif needed(size) > room:
+        cause = f"needs about {needed(size) / 1e9:,.1f} GB {purpose}, and {device} has room for {room / 1e9:.1f} GB"
+    else:
+        return
 
     def scaled(steps: int) -> Size:
         return max(size[0] * steps * _STEP // max(size), 1), max(size[1] * steps * _STEP // max(size), 1)
 
-    if not too_large(size):
-        return
-    if tokens(size) > MAX_TOKENS:
-        cause = f"makes {tokens(size):,} tokens, and the limit is {MAX_TOKENS:,}"
-    else:
-        work = f"to train in batches of {batch}" if training else "of memory"
-        cause = f"needs about {needed(size) / 1e9:,.1f} GB {work}, and {device} has {room / 1e9:.1f} GB free"
-    steps = bisect_left(range(1, min(max(size) // _STEP, 1 << 20) + 1), True, key=lambda each: too_large(scaled(each)))
+    def too_large(steps: int) -> bool:
+        return _tokens(backbone, scaled(steps)) > MAX_TOKENS or needed(scaled(steps)) > _COMFORTABLE * room
+
+    steps = bisect_left(range(1, min(max(size) // _STEP, _MOST_STEPS) + 1), True, key=too_large)
     fix = "--size {}x{} would fit".format(*scaled(steps)) if steps else "no size would fit, so choose a smaller model"
     raise VitrailError(f"a size of {size[0]}x{size[1]} {cause}: {fix}")
+
+
+def _tokens(backbone: BackboneSpec, size: Size) -> int:
+    """The patches that all attend to each other."""
+    return math.prod(-(-side // backbone.patch) for side in size) if isinstance(backbone, ViTSpec) else 0
 
 
 def memory_of(device: str) -> int:

@@ -6,9 +6,10 @@ from vitrail.spec import BackboneSpec, Size
 _BYTES = 4
 
 
-def peak_memory(spec: BackboneSpec, size: Size, *, training: bool = False, batch: int = 1) -> int:
-    """The bytes in weights and activations. Training adds gradients and AdamW's two moments."""
-    weights, held = _BYTES * sum(layer.parameters for layer in layers(spec, size)), activations(spec, size, training)
+def peak_memory(spec: BackboneSpec, size: Size, *, training: bool = False, batch: int = 1, head: int = 0) -> int:
+    """The bytes in weights and activations, with `head` more parameters. Training adds gradients and AdamW's state."""
+    weights = _BYTES * (head + sum(layer.parameters for layer in layers(spec, size)))
+    held = activations(spec, size, training)
     if not training:
         return weights + batch * held
     return 3 * weights + max(weights, batch * held)  # the backward pass frees activations as it makes gradients

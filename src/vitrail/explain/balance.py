@@ -1,0 +1,55 @@
+"""LibraGrad (Mehri et al., 2024): the same answers, with gradients that share the score out without loss.
+
+The softmax, the denominator of each norm and the gate of each activation are held constant. What is left is affine.
+"""
+
+import copy
+from itertools import chain
+
+import torch
+from torch import Tensor, nn
+
+from vitrail.nn import Backbone
+from vitrail.nn.attention import Attend
+from vitrail.nn.block import MLP
+
+
+class ConstantSoftmax(Attend):
+    def forward(self, q: Tensor, k: Tensor, v: Tensor, bias: Tensor | None = None) -> Tensor:
+        return super().forward(q.detach(), k.detach(), v, bias)
+
+
+class ConstantDenominator(nn.Module):
+    def __init__(self, norm: nn.LayerNorm) -> None:
+        super().__init__()
+        self.weight, self.bias, self.eps = norm.weight, norm.bias, norm.eps
+
+    def forward(self, x: Tensor) -> Tensor:
+        centred = x - x.mean(-1, keepdim=True)
+        variance = centred.detach().norm(dim=-1, keepdim=True).square() / x.shape[-1]
+        return torch.addcmul(self.bias, centred * (variance + self.eps).rsqrt(), self.weight)
+
+
+class ConstantGate(nn.Module):
+    """An activation, written as x times a gate."""
+
+    def __init__(self, activation: nn.Module) -> None:
+        super().__init__()
+        self.activation = activation
+
+    def forward(self, x: Tensor) -> Tensor:
+        return x * self.activation(x.detach()).div_(x.detach()).nan_to_num_(0.5)  # at 0 the gate is half open
+
+
+def balanced(module: Backbone) -> Backbone:
+    """A twin of `module` that shares its weights."""
+    twin = copy.deepcopy(module, {id(tensor): tensor for tensor in chain(module.parameters(), module.buffers())})
+    for parent in list(twin.modules()):
+        for name, child in parent.named_children():
+            if isinstance(child, Attend):
+                setattr(parent, name, ConstantSoftmax())
+            elif isinstance(child, nn.LayerNorm):
+                setattr(parent, name, ConstantDenominator(child))
+        if isinstance(parent, MLP):
+            parent.activation = ConstantGate(parent.activation)
+    return twin
