@@ -49,7 +49,7 @@ RESNET = {
 class Entry:
     spec: Spec  # its labels are numbers: the names come with the weights
     parameters: float  # in millions
-    gmacs: float  # for one picture, at the size in `spec`
+    gmacs: float  # of the backbone, for one picture at the size in `spec`
     source: str | None = None  # a Hugging Face repository; None for a preset to train from scratch
     licence: str | None = None
     top1: float | None = None  # on ImageNet, as published, in percent
@@ -139,7 +139,7 @@ MODELS = {
     "resnet50": _resnet("50", 25.6, 4.09, 80.4),
     "mae_base": Entry(_MAE, 111.9, 17.6, "facebook/vit-mae-base", "CC-BY-NC-4.0"),
     "clip_base": Entry(_CLIP, 149.6, 17.6, "openai/clip-vit-base-patch16", "MIT"),
-    "detr_resnet50": Entry(_DETR, 41.6, 101.0, "facebook/detr-resnet-50", _APACHE),
+    "detr_resnet50": Entry(_DETR, 41.6, 87.3, "facebook/detr-resnet-50", _APACHE),
     "hybrid_tiny": Entry(_classifier(replace(VIT["tiny"], stem="conv"), _CROP), 5.8, 1.33),
     "hybrid_small": Entry(_classifier(replace(VIT["small"], stem="conv"), _CROP), 22.8, 5.0),
     "vit_micro": Entry(_micro(_MICRO), 0.46, 0.034),

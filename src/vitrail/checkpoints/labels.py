@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from vitrail.cache import cached
 from vitrail.catalog import numbered
+from vitrail.checkpoints.tables import Config
 from vitrail.spec import ClassifierSpec, Spec
 
 log = logging.getLogger(__name__)
@@ -24,6 +25,10 @@ def imagenet_labels() -> tuple[str, ...]:
         lambda labels, entry: entry.write_text(json.dumps(labels)),
         lambda entry: tuple(json.loads(entry.read_bytes())),
     )
+
+
+def configured_head(config: Config) -> ClassifierSpec:
+    return ClassifierSpec(multi_label=config.get("problem_type") == "multi_label_classification")
 
 
 def with_classes(spec: Spec, stated: int, names: Sequence[str] = (), stored: int | None = None) -> Spec:

@@ -51,11 +51,11 @@ def write(folder: Path, spec: Spec, tensors: Tensors, extras: Mapping[str, Path]
     waiting = folder / f"{_WAITING}{save_id}"
     with FileLock(folder / ".vitrail.lock"):
         try:
-            with atomic(waiting) as draft:
-                draft.mkdir()
-                (draft / DESCRIPTION).write_text(to_json(spec), encoding="utf-8")
-                for name, path in extras.items():
-                    shutil.copyfile(path, draft / name)
+            with atomic(waiting / DESCRIPTION) as draft:
+                draft.write_text(to_json(spec), encoding="utf-8")
+            for name, path in extras.items():
+                with atomic(waiting / name) as draft:
+                    shutil.copyfile(path, draft)
             with atomic(waiting / SAFETENSORS) as draft:
                 save_file(tensors, draft, {"format": "pt", "id": save_id, "extras": json.dumps(list(extras))})
                 shutil.copymode(waiting / DESCRIPTION, draft)  # safetensors makes files that only their owner can read

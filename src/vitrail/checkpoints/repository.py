@@ -23,6 +23,10 @@ class Folder:
         """The first of these files that exists."""
         return next((self.path / name for name in names if (self.path / name).is_file()), None)
 
+    def has_weights(self) -> bool:
+        """Whether they are on this machine."""
+        return any((self.path / name).is_file() for name in WEIGHTS)
+
     def require(self, *names: str) -> Path:
         if path := self.find(*names):
             return path

@@ -42,14 +42,16 @@ def open_checkpoint(source: Source, arch: str | None = None, pretrained: bool = 
         with _reading(str(source)):
             spec, convert = bare.recognise(weights.shapes, arch, weights.architecture)
         return _foreign(str(source), spec, weights, convert)
+    if arch:
+        log.warning("%s describes its own architecture, so --arch is not used", place.name)
     if _is_native(place):
         return Checkpoint(*native.read(place.require, place.require(SAFETENSORS)), name=place.name)
-    if isinstance(place, HubRepository):
+    if not place.has_weights():
         _configured(place, {})  # what is not supported is refused before its weights are downloaded
     with _reading(place.name):
         weights = place.weights()
     spec, layout = _configured(place, weights.shapes)
-    extras = {name: place.require(name) for name in getattr(layout, "EXTRAS", ())}
+    extras = {name: path for name in getattr(layout, "EXTRAS", ()) if (path := place.find(name))}
     return replace(_foreign(place.name, spec, weights, layout.convert), extras=extras)
 
 
@@ -58,7 +60,7 @@ def describe(source: Source, arch: str | None = None) -> Spec:
     if isinstance(source, str) and source in MODELS:
         return MODELS[source].spec
     place = _locate(source, arch)
-    if not isinstance(place, HubRepository) and (isinstance(place, Path) or place.find(*WEIGHTS)):
+    if isinstance(place, Path) or (place.has_weights() and not isinstance(place, HubRepository)):
         return open_checkpoint(source, arch).spec
     if _is_native(place):
         return native.read_description(place.require(native.DESCRIPTION))

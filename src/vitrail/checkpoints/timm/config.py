@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Literal
 
-from vitrail.checkpoints.labels import with_classes
+from vitrail.checkpoints.labels import configured_head, with_classes
 from vitrail.checkpoints.tables import Config, Shapes, pair, refuse
 from vitrail.checkpoints.timm.architectures import named, with_arguments
 from vitrail.spec import Preprocess, Spec, ViTSpec
@@ -27,7 +27,7 @@ def describe(config: Config, shapes: Shapes) -> Spec:
     if isinstance(backbone, ViTSpec) and backbone.pooling == "mean_then_norm" and "norm.weight" in shapes:
         backbone = replace(backbone, pooling="mean")
     stored = next((shapes[head][0] for head in HEADS if head in shapes), 0) if shapes else None
-    spec = Spec(backbone=backbone, preprocess=preprocess)
+    spec = Spec(backbone=backbone, head=configured_head(config), preprocess=preprocess)
     return with_classes(spec, settings.get("num_classes", 1000), _names(settings), stored)
 
 

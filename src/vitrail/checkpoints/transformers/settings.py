@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import Any, Literal
 
 from vitrail.catalog import CLIP_MEAN, CLIP_STD, HALF
-from vitrail.checkpoints.labels import with_classes
+from vitrail.checkpoints.labels import configured_head, with_classes
 from vitrail.checkpoints.tables import Config, Shapes, pair, refuse
-from vitrail.spec import Activation, BackboneSpec, ClassifierSpec, Preprocess, Size, Spec
+from vitrail.spec import Activation, BackboneSpec, Preprocess, Size, Spec
 from vitrail.spec.preprocess import IMAGENET_MEAN, IMAGENET_STD
 
 log = logging.getLogger(__name__)
@@ -59,12 +59,12 @@ def is_classifier(config: Config, shapes: Shapes) -> bool:
 
 def classifier(backbone: BackboneSpec, preprocess: Preprocess, config: Config, shapes: Shapes) -> Spec:
     """A backbone with the linear head that the checkpoint has, if any."""
-    head = ClassifierSpec(multi_label=config.get("problem_type") == "multi_label_classification")
     names = labels(config) if is_classifier(config, {}) or is_classifier(config, shapes) else ()
     stored = next((shapes[head][0] for head in HEADS if head in shapes), 0) if shapes else None
     if stored and config.get("problem_type") == "regression":
         refuse("a head for regression")
-    return with_classes(Spec(backbone=backbone, head=head, preprocess=preprocess), len(names), names, stored)
+    spec = Spec(backbone=backbone, head=configured_head(config), preprocess=preprocess)
+    return with_classes(spec, len(names), names, stored)
 
 
 def preprocess(processor: Config, usual: str, published: Preprocess) -> Preprocess:

@@ -1,0 +1,31 @@
+"""OpenVINO's pair of files: NAME.xml and NAME.bin, or a folder with model.xml and model.bin."""
+
+from pathlib import Path
+
+from vitrail.checkpoints import Checkpoint
+from vitrail.engines.convert import to_openvino
+from vitrail.engines.runtime import ov
+from vitrail.export.placing import PRODUCER, drafting, is_vacant, refuse_to_overwrite
+from vitrail.export.portable import INPUT, Portable
+
+
+def write(checkpoint: Checkpoint, path: Path) -> None:
+    xml = path if path.suffix.lower() == ".xml" else path / "model.xml"
+    weights = xml.with_suffix(".bin")
+    if not (xml.is_file() and f"<{PRODUCER}>".encode() in xml.read_bytes()):
+        if xml != path and not is_vacant(path):
+            refuse_to_overwrite(path, "OpenVINO")
+        for taken in filter(Path.exists, (xml, weights)):
+            refuse_to_overwrite(taken, "OpenVINO")
+    portable = Portable(checkpoint)
+    model = to_openvino(portable.graph, portable.example, (-1, *(portable.size or (-1, -1)), 3))
+    for port, name in zip([*model.inputs, *model.outputs], [INPUT, *portable.outputs], strict=True):
+        port.get_tensor().set_names({name})
+    for name, value in portable.metadata().items():
+        model.set_rt_info(value, [PRODUCER, name])
+    with drafting({"model.bin": weights, "model.xml": xml}) as draft:
+        try:
+            ov.save_model(model, draft / "model.xml", compress_to_fp16=False)
+        except RuntimeError as error:
+            raise OSError(f"cannot write {xml}: {str(error).strip().splitlines()[-1]}") from error
+        portable.check(draft / "model.xml", "the OpenVINO export")

@@ -1,0 +1,58 @@
+"""What the ONNX and OpenVINO exports share: the graph, its metadata and its check."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+from vitrail.checkpoints import Checkpoint
+from vitrail.engines.graph import Graph, check_close, probe
+from vitrail.engines.runtime import core
+from vitrail.errors import UsageError
+from vitrail.spec import ClassifierSpec, ResNetSpec, Task
+from vitrail.version import __version__
+
+INPUT = "images"
+
+# The method that each task exports, and the names of what it returns.
+_SIGNATURES: dict[Task, tuple[str, tuple[str, ...]]] = {
+    "classify": ("forward", ("logits",)),
+    "segment": ("forward", ("logits",)),
+    "detect": ("forward", ("logits", "boxes")),
+    "embed": ("embed", ("embeddings",)),
+    "reconstruct": ("embed", ("embeddings",)),
+    "match": ("embed", ("embeddings",)),
+}
+
+
+class Portable:
+    """A model from pixels (N, H, W, 3) to its outputs, for any N. A ResNet that has no fixed size takes any size."""
+
+    def __init__(self, checkpoint: Checkpoint) -> None:
+        self.spec = spec = checkpoint.spec
+        self.size = spec.preprocess.fixed_size
+        if not self.size and not isinstance(spec.backbone, ResNetSpec):
+            raise UsageError("an exported transformer holds one input size: choose it with --size")
+        method, self.outputs = _SIGNATURES[spec.task]
+        self.graph = Graph(checkpoint.module(), spec.preprocess, method)
+        self.example = probe(self.size or (224, 256))
+        self._trial = probe(self.size or (301, 230), count=2)
+        self._expected = self.graph.settle(self._trial)
+
+    def metadata(self) -> dict[str, str]:
+        """Each value is JSON."""
+        spec = self.spec
+        values = {
+            "version": __version__,
+            "task": spec.task,
+            "labels": spec.labels,
+            "multi_label": isinstance(spec.head, ClassifierSpec) and spec.head.multi_label,
+            "preprocess": asdict(spec.preprocess),
+        }
+        return {name: json.dumps(value) for name, value in values.items()}
+
+    def check(self, path: Path, what: str) -> None:
+        """Run the file on a batch of another length than it was traced with. OpenVINO reads both formats."""
+        compiled = core().compile_model(core().read_model(path), "CPU", {"INFERENCE_PRECISION_HINT": "f32"})
+        answers = compiled(self._trial)
+        tolerance = 0.25 if self.spec.approximate else 1e-3
+        check_close([answers[name] for name in self.outputs], self._expected, tolerance, what)
