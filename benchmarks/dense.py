@@ -1,0 +1,206 @@
+"""Segmentation and detection: DETR against transformers, the training targets, and Swin's growth with the pixels.
+
+python benchmarks/dense.py detr DATA
+python benchmarks/dense.py train DATA OUTPUT [--sets camvid bccd objects] [--model swin_tiny]
+python benchmarks/dense.py swin
+python benchmarks/dense.py generate FOLDER
+
+DATA holds camvid, bccd and coco-val50. Each result is one line of JSON.
+"""
+
+import argparse
+import contextlib
+import io
+import json
+import multiprocessing
+import resource
+import subprocess
+import sys
+import time
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFilter
+
+DETR = "facebook/detr-resnet-50"
+MINUTES = {"camvid": 20, "bccd": 20, "objects": 10}
+SHAPES = ("ellipse", "box", "triangle", "star")
+
+
+def report(**figures):
+    print(json.dumps(figures), flush=True)
+
+
+def generate(folder, train=150, val=50):
+    """One to three large, textured shapes on a cluttered ground, in YOLO's layout. Colour says nothing of the class."""
+    random, (width, height) = np.random.default_rng(0), (640, 480)
+
+    def texture(cells):
+        noise = random.integers(40, 216, 3) + random.normal(0, 28, (cells, cells, 3))
+        return Image.fromarray(noise.clip(0, 255).astype(np.uint8)).resize((width, height), Image.Resampling.BICUBIC)
+
+    def outline(shape):
+        corners = {"ellipse": 64, "box": 4, "triangle": 3, "star": 10}[shape]
+        angles = np.linspace(0, 2 * np.pi, corners, endpoint=False) + random.uniform(0, 2 * np.pi)
+        radii = np.resize([1, 0.5 if shape == "star" else 1], corners) * random.uniform(80, 190)
+        points = np.column_stack([np.cos(angles), np.sin(angles)]) * radii[:, None] * random.uniform(0.8, 1.2, 2)
+        return points + random.uniform(-points.min(0), [width, height] - points.max(0))
+
+    for part, count in {"train": train, "val": val}.items():
+        for kind in ("images", "labels"):
+            (folder / part / kind).mkdir(parents=True, exist_ok=True)
+        for number in range(count):
+            image, boxes, rows = texture(12), [], []
+            for ends in random.uniform(0, [width, height] * 2, (12, 4)):
+                ImageDraw.Draw(image).line(tuple(ends), tuple(random.integers(0, 256, 3)), int(random.integers(1, 5)))
+            for index in random.integers(len(SHAPES), size=random.integers(1, 5)):
+                points = outline(SHAPES[index])
+                start, end = points.min(0), points.max(0)
+                hidden = (
+                    (np.minimum(end, far) - np.maximum(start, near)).clip(0).prod() / (far - near).prod()
+                    for near, far in boxes
+                )
+                if len(boxes) < 3 and max(hidden, default=0) < 0.3:
+                    mask = Image.new("L", image.size)
+                    ImageDraw.Draw(mask).polygon(points.ravel().tolist(), 255)
+                    image.paste(texture(40), mask=mask.filter(ImageFilter.GaussianBlur(1)))
+                    boxes.append((start, end))
+                    fractions = np.concatenate([(start + end) / 2, end - start]) / ([width, height] * 2)
+                    rows.append(f"{index} " + " ".join(f"{value:.5f}" for value in fractions) + "\n")
+            image.save(folder / part / "images" / f"{number:03}.jpg", quality=85)
+            (folder / part / "labels" / f"{number:03}.txt").write_text("".join(rows))
+    (folder / "classes.txt").write_text("\n".join(SHAPES) + "\n")
+
+
+def train(data, output, sets, model):
+    """The real command with default settings, timed from outside, then a separate evaluation of what it saved."""
+    vitrail = [sys.executable, "-m", "vitrail"]
+    for name in sets:
+        folder, run = data / name, output / f"{name}-{Path(model or 'default').name}"
+        if name == "objects":
+            generate(folder := output / name)
+        start = time.perf_counter()
+        options = ["--output", run, "--minutes", str(MINUTES[name]), *(["--model", model] if model else [])]
+        subprocess.run([*vitrail, "train", folder, *options], check=True, stdout=sys.stderr)
+        minutes = (time.perf_counter() - start) / 60
+        printed = subprocess.check_output([*vitrail, "evaluate", folder, "--model", run, "--json"])
+        report(set=name, model=model or "default", minutes=round(minutes, 2), **json.loads(printed))
+
+
+def detr(data, count):
+    """Files to boxes, warm, for both. The peer runs one image at a time, which spares it padding and is its fastest."""
+    import torch
+    from transformers import AutoImageProcessor, DetrForObjectDetection
+
+    import vitrail
+    from vitrail.engines.cpu import has_bf16
+
+    folder = data / "coco-val50"
+    images = json.loads((folder / "annotations.json").read_text())["images"][:count]
+    paths = [folder / image["file_name"] for image in images]
+    processor, peer = AutoImageProcessor.from_pretrained(DETR), DetrForObjectDetection.from_pretrained(DETR).eval()
+    model = vitrail.load(DETR, device="cpu")
+
+    with torch.inference_mode():
+        pixels = processor(Image.open(paths[0]).convert("RGB"), return_tensors="pt")["pixel_values"]
+        wanted, (logits, boxes) = peer(pixels), vitrail.load(DETR, device="cpu").module(pixels)
+    report(logits=(logits - wanted.logits).abs().max().item(), boxes=(boxes - wanted.pred_boxes).abs().max().item())
+
+    @torch.inference_mode()
+    def theirs(files, bf16):
+        for path in files:
+            image = Image.open(path).convert("RGB")
+            pixels = processor(image, return_tensors="pt")["pixel_values"].contiguous(memory_format=torch.channels_last)
+            with torch.autocast("cpu", enabled=bf16):
+                outputs = peer(pixels)
+            [found] = processor.post_process_object_detection(outputs, 0.0, [image.size[::-1]])
+            corners = found["boxes"].float().numpy().clip(0, image.size * 2)
+            yield corners, found["scores"].float().numpy(), found["labels"].numpy()
+
+    def ours(files):
+        return ((found.boxes, found.scores, found.indices) for found in model.stream(files, threshold=0.0))
+
+    peer.to(memory_format=torch.channels_last)
+    runs = {"vitrail": ours, "transformers fp32": lambda files: theirs(files, False)}
+    if has_bf16():
+        runs["transformers bf16"] = lambda files: theirs(files, True)
+    for name, run in runs.items():
+        list(run(paths[:2]))
+        start = time.perf_counter()
+        answers = list(run(paths))
+        speed = len(paths) / (time.perf_counter() - start)
+        report(library=name, images_a_second=round(speed, 3), map=coco_map(folder, images, answers))
+
+
+def coco_map(folder, images, answers):
+    from pycocotools.coco import COCO
+    from pycocotools.cocoeval import COCOeval
+
+    found = [
+        {"image_id": image["id"], "category_id": int(index), "bbox": [x0, y0, x1 - x0, y1 - y0], "score": float(score)}
+        for image, (boxes, scores, indices) in zip(images, answers, strict=True)
+        for (x0, y0, x1, y1), score, index in zip(boxes.tolist(), scores, indices, strict=True)
+    ]
+    with contextlib.redirect_stdout(io.StringIO()):
+        truth = COCO(folder / "annotations.json")
+        evaluation = COCOeval(truth, truth.loadRes(found), "bbox")
+        evaluation.params.imgIds = [image["id"] for image in images]
+        evaluation.evaluate()
+        evaluation.accumulate()
+        evaluation.summarize()
+    return round(float(evaluation.stats[0]), 4)
+
+
+def swin_pass(side):
+    """Seconds and added peak megabytes of Swin-T's four maps, in a process of its own."""
+    import torch
+
+    from vitrail.nn import Swin
+
+    def peak():
+        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+
+    swin, seconds = Swin().eval(), []
+    with torch.inference_mode():
+        swin.maps(torch.randn(1, 3, 32, 32))
+        before, images = peak(), torch.randn(1, 3, side, side)
+        for _ in range(3):
+            start = time.perf_counter()
+            swin.maps(images)
+            seconds.append(time.perf_counter() - start)
+    return min(seconds), peak() - before
+
+
+def swin(sides):
+    for side in sides:
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+            seconds, megabytes = pool.submit(swin_pass, side).result()
+        figures = {"seconds": seconds, "megabytes": megabytes}
+        figures |= {f"{name}_a_megapixel": value / (side**2 / 1e6) for name, value in figures.items()}
+        report(side=side, **{name: round(value, 2) for name, value in figures.items()})
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    commands = parser.add_subparsers(required=True)
+
+    def command(function, *folders):
+        sub = commands.add_parser(function.__name__)
+        sub.set_defaults(function=function)
+        for name in folders:
+            sub.add_argument(name, type=Path)
+        return sub
+
+    command(generate, "folder")
+    command(detr, "data").add_argument("--count", type=int, default=50)
+    command(swin).add_argument("--sides", type=int, nargs="+", default=[512, 1024, 2048])
+    training = command(train, "data", "output")
+    training.add_argument("--sets", nargs="+", choices=MINUTES, default=list(MINUTES))
+    training.add_argument("--model")
+    arguments = vars(parser.parse_args())
+    arguments.pop("function")(**arguments)
+
+
+if __name__ == "__main__":
+    main()

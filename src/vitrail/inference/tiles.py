@@ -1,0 +1,77 @@
+"""Cutting a picture into overlapping inputs, and putting their answers together."""
+
+import math
+from itertools import pairwise, product
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from vitrail.data.frame import Frame
+from vitrail.spec import Preprocess, SegmenterSpec, Size, Spec
+
+_OVERLAP = 0.25  # of a tile, at least
+_SLACK = 1.2  # a picture that is this much larger than one tile is shrunk into it
+_PIXELS_AT_ONCE = 1 << 21
+
+
+class Tile(NamedTuple):
+    frame: Frame
+    rows: range  # the pixels of the original that this tile answers for: those nearer its centre than another's
+    columns: range
+
+
+def whole_frame(original: Size, spec: Spec) -> Frame:
+    """The picture at the scale that the model works at. It may reach past the input, and is then tiled."""
+    head, fitted = spec.head, Frame.of(original, spec.preprocess)
+    if not isinstance(head, SegmenterSpec) or head.tile != fitted.size or spec.preprocess.size is None:
+        return fitted
+    height, width = (max(round(side * head.scale), 1) for side in original)
+    if 1 < max(height / fitted.size[0], width / fitted.size[1]) <= _SLACK:
+        return fitted
+    return Frame(original, (height, width), fitted.size)
+
+
+def tiles(whole: Frame) -> list[Tile]:
+    return [
+        Tile(Frame(whole.original, whole.resized, whole.size, (top, left)), rows, columns)
+        for (top, rows), (left, columns) in product(*map(_along, whole.original, whole.resized, whole.size))
+    ]
+
+
+def _along(original: int, resized: int, size: int) -> list[tuple[int, range]]:
+    excess = max(resized - size, 0)
+    starts = np.linspace(0, excess, 1 + math.ceil(excess / (size * (1 - _OVERLAP)))).round().astype(int).tolist()
+    borders = [round((first + second + size) / 2 * original / resized) for first, second in pairwise(starts)]
+    return [(start, range(*ends)) for start, ends in zip(starts, pairwise([0, *borders, original]), strict=True)]
+
+
+def cut(image: Image.Image, frame: Frame, resample: Image.Resampling, fill: int | tuple[int, ...]) -> np.ndarray:
+    """What `frame` sees of `image`, with `fill` where that ends. Only that part is resized."""
+    offset, resized, size = (np.array(pair[::-1]) for pair in (frame.offset, frame.resized, frame.size))
+    start, end = offset.clip(0), np.minimum(offset + size, resized)
+    box = np.concatenate([start / resized * image.size, end / resized * image.size])
+    canvas = Image.new(image.mode, frame.size[::-1], fill)
+    canvas.paste(image.resize((end - start).tolist(), resample, tuple(box)), (start - offset).tolist())
+    return np.array(canvas)
+
+
+def cut_pixels(image: Image.Image, frame: Frame, preprocess: Preprocess) -> np.ndarray:
+    mean = tuple(round(255 * channel) for channel in preprocess.mean)
+    return cut(image, frame, Image.Resampling[preprocess.filter.upper()], mean)
+
+
+def paint(mask: np.ndarray, tile: Tile, logits: np.ndarray) -> None:
+    """Fill the tile's part of `mask` with the best class of `logits` (K, H, W), which are resized band by band."""
+    frame, columns = tile.frame, tile.columns
+    present = np.flatnonzero(np.bincount(logits.argmax(0).ravel()))
+    maps = [Image.fromarray(logits[index]) for index in present]
+    step = max(_PIXELS_AT_ONCE // max(len(columns), 1), 1)
+    for top in tile.rows[::step] if columns else ():
+        band = mask[top : min(top + step, tile.rows.stop), columns.start : columns.stop]
+        box = frame.boxes_to_input([columns.start, top, columns.stop, top + len(band)]).clip(0, frame.size[::-1] * 2)
+        best = np.full(band.shape, -np.inf, np.float32)
+        for index, image in zip(present, maps, strict=True):
+            values = np.asarray(image.resize(band.shape[::-1], Image.Resampling.BILINEAR, tuple(box)))
+            band[values > best] = index
+            np.maximum(best, values, out=best)

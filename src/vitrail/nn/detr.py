@@ -1,0 +1,96 @@
+"""DETR (Carion et al., 2020): learned queries attend to the encoded image, and each answers with one box or none."""
+
+import math
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+
+from vitrail.nn.attention import Attention
+from vitrail.nn.block import MLP
+from vitrail.nn.pyramid import DenseModel
+from vitrail.spec import BackboneSpec, DETRSpec
+
+
+def sine_positions(grid: Tensor, width: int) -> Tensor:
+    """(H W, D) for a map (B, C, H, W): waves of the row, then of the column. Each axis spans one turn at any size."""
+    rates = 10_000 ** -(torch.arange(width // 4, device=grid.device) / (width // 4))
+
+    def waves(length: int) -> Tensor:
+        angles = (torch.arange(length, device=grid.device) + 1.0)[:, None] / length * (2 * math.pi) * rates
+        return torch.stack([angles.sin(), angles.cos()], dim=-1).flatten(1)
+
+    height, across = grid.shape[2:]
+    rows, columns = waves(height)[:, None].expand(-1, across, -1), waves(across)[None].expand(height, -1, -1)
+    return torch.cat([rows, columns], dim=-1).flatten(0, 1)
+
+
+class EncoderLayer(nn.Module):
+    """A post-norm block. Positions are added to the queries and keys of every layer, and never to the values."""
+
+    def __init__(self, spec: DETRSpec) -> None:
+        super().__init__()
+        self.attention, self.norm1 = Attention(spec.width, spec.heads), nn.LayerNorm(spec.width)
+        self.mlp, self.norm2 = MLP(spec.width, spec.hidden, spec.activation), nn.LayerNorm(spec.width)
+
+    def forward(self, x: Tensor, positions: Tensor) -> Tensor:
+        placed = x + positions
+        x = self.norm1(x + self.attention.cross(placed, placed, x))
+        return self.norm2(x + self.mlp(x))
+
+
+class DecoderLayer(nn.Module):
+    """The queries attend to each other, and then to the image."""
+
+    def __init__(self, spec: DETRSpec) -> None:
+        super().__init__()
+        self.attention, self.norm1 = Attention(spec.width, spec.heads), nn.LayerNorm(spec.width)
+        self.cross_attention, self.cross_norm = Attention(spec.width, spec.heads), nn.LayerNorm(spec.width)
+        self.mlp, self.norm2 = MLP(spec.width, spec.hidden, spec.activation), nn.LayerNorm(spec.width)
+
+    def forward(self, x: Tensor, queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
+        placed = x + queries
+        x = self.norm1(x + self.attention.cross(placed, placed, x))
+        x = self.cross_norm(x + self.cross_attention.cross(x + queries, keys, values))
+        return self.norm2(x + self.mlp(x))
+
+
+class DETR(DenseModel):
+    """Normalised images (B, 3, H, W) -> logits (B, Q, K + 1), of which the last is "no object", and boxes (B, Q, 4).
+
+    A box is its centre, width and height, in fractions of the input.
+    """
+
+    def __init__(self, backbone: BackboneSpec, spec: DETRSpec, classes: int) -> None:
+        super().__init__(backbone)
+        width = self.width = spec.width
+        self.projection = nn.Conv2d(backbone.pyramid[-1][1], width, 1)
+        self.encoder = nn.ModuleList(EncoderLayer(spec) for _ in range(spec.encoder_depth))
+        self.query_table = nn.Parameter(torch.empty(spec.queries, width).normal_())
+        self.decoder = nn.ModuleList(DecoderLayer(spec) for _ in range(spec.decoder_depth))
+        self.norm = nn.LayerNorm(width)
+        self.classify = nn.Linear(width, classes + 1)
+        self.locate = nn.Sequential(MLP(width, width, "relu"), nn.ReLU(), nn.Linear(width, 4))
+        for weight in (*self.encoder.parameters(), *self.decoder.parameters()):
+            if weight.ndim > 1:
+                nn.init.xavier_uniform_(weight)
+
+    def features(self, images: Tensor) -> list[Tensor]:
+        return self.backbone.maps(images)[-1:]
+
+    def answer(self, images: Tensor, maps: Sequence[Tensor]) -> tuple[Tensor, Tensor]:
+        return self.read(self.decode(maps[0])[-1])
+
+    def decode(self, grid: Tensor) -> list[Tensor]:
+        """The queries (B, Q, D) after each layer of the decoder. Training learns from them all."""
+        image, positions = self.projection(grid).flatten(2).transpose(1, 2), sine_positions(grid, self.width)
+        for layer in self.encoder:
+            image = layer(image, positions)
+        keys, states = image + positions, [torch.zeros_like(self.query_table).expand(grid.shape[0], -1, -1)]
+        for layer in self.decoder:
+            states.append(layer(states[-1], self.query_table, keys, image))
+        return states[1:]
+
+    def read(self, queries: Tensor) -> tuple[Tensor, Tensor]:
+        x = self.norm(queries)
+        return self.classify(x), self.locate(x).float().sigmoid()

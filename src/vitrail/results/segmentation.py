@@ -1,0 +1,54 @@
+"""The answer of a segmenter."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from vitrail.results.base import Result
+from vitrail.results.colours import colour
+
+_MOST_IN_LEGEND = 20
+
+
+@dataclass(eq=False, repr=False)
+class Segmentation(Result):
+    """`mask` (H, W) holds, as uint8, the index into `labels` of each pixel of the upright original."""
+
+    mask: np.ndarray
+    labels: tuple[str, ...]
+
+    def records(self, top: int | None = None) -> list[dict[str, Any]]:
+        """The classes that are present. The score of each is its share of the pixels."""
+        shares = np.divide(Image.fromarray(self.mask).histogram(), self.mask.size)
+        return [
+            {"index": int(index), "label": self.labels[index], "score": float(f"{shares[index]:.6g}")}
+            for index in np.argsort(-shares, kind="stable")[:top]
+            if shares[index]
+        ]
+
+    def mask_image(self) -> Image.Image:
+        """A palette picture: its values are the classes, and a viewer shows them in colour."""
+        image = Image.fromarray(self.mask)
+        image.putpalette([channel for index in range(256) for channel in colour(index)])
+        return image
+
+    def draw(self, image: Image.Image) -> Image.Image:
+        from vitrail.results.lettering import font
+
+        size, records = max(image.height // 32, 12), self.records(_MOST_IN_LEGEND)
+        lines, pitch = [f"{each['label']}  {each['score']:.1%}" for each in records], size * 3 // 2
+        legend = 3 * size + int(max(font(size).getlength(line) for line in lines))
+        canvas = Image.new("RGB", (image.width + legend, max(image.height, pitch * len(lines) + size)), "white")
+        canvas.paste(Image.blend(image.convert("RGB"), self.mask_image().convert("RGB"), 0.55))
+        pen, left = ImageDraw.Draw(canvas), image.width + size // 2
+        for row, (line, record) in enumerate(zip(lines, records, strict=True)):
+            top = size // 2 + row * pitch
+            pen.rectangle((left, top, left + size, top + size), colour(record["index"]))
+            pen.text((left + pitch, top), " ".join(line.splitlines()), "black", font(size))
+        return canvas
+
+    def __repr__(self) -> str:
+        height, width = self.mask.shape
+        return f"Segmentation({height}x{width}, labels={[record['label'] for record in self.records(5)]})"

@@ -1,0 +1,219 @@
+"""Training a head on a backbone's maps.
+
+Where compute is short the backbone stays frozen. A few views of each image then go through it once, before the first
+step, and the head learns from crops of the kept maps at a tenth of the cost.
+"""
+
+import logging
+import math
+import time
+from collections import Counter, deque
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from PIL import Image, ImageOps
+from torch import Tensor, nn
+
+from vitrail.checkpoints import Checkpoint
+from vitrail.data.dataset import Sample
+from vitrail.data.decode import open_image
+from vitrail.data.prefetch import prefetch
+from vitrail.engines.pytorch import TorchEngine
+from vitrail.errors import UnreadableImage
+from vitrail.inference.runner import Runner
+from vitrail.nn.pyramid import DenseModel, PyramidModel
+from vitrail.planning import check_fits
+from vitrail.planning.limits import memory_of
+from vitrail.progress import meter, track
+from vitrail.ranks import Ranks
+from vitrail.results.base import Result
+from vitrail.results.figures import save_png
+from vitrail.spec import Size, Spec
+from vitrail.training.dense.frozen import Remembering, packed, unpacked
+from vitrail.training.dense.plan import ENCODING_SHARE, Plan
+from vitrail.training.dense.views import View, view_of
+from vitrail.training.task import Recipe, Task
+
+log = logging.getLogger(__name__)
+
+_MOST_BYTES = 3 << 30  # of kept features
+_MOST_ROUNDS = 12  # of views over all the images
+_MOST_EPOCHS = 200
+_FULL_STEPS = 6000
+_RARE = 0.2  # images of a class that a smaller share of them holds are repeated (Gupta et al., 2019)
+_EXAMPLE_BOX = (560, 400)
+
+
+class DenseTask(Task):
+    """A batch is the pixels, the targets, and the maps where they are kept. `tiles` inputs cover a typical image."""
+
+    model: DenseModel
+
+    def __init__(self, plan: Plan, spec: Spec, module: DenseModel, crop: Size | None = None, tiles: int = 1) -> None:
+        super().__init__(plan.job, spec, module)
+        size = spec.preprocess.size
+        assert size
+        check_fits(spec, size, training=False, batch=1, device=self.job.device)
+        self.plan, self.tiles, self.decodes = plan, tiles, not plan.frozen
+        self.cell = module.cell if isinstance(module, PyramidModel) else 1
+        self.size = self._in_cells(size)
+        self.crop = self._in_cells(np.minimum(crop, size)) if crop and plan.frozen else self.size
+        self.views: dict[Path, list[View]] = {}
+        self.remembering: Remembering | None = None
+        validated = plan.validation_images(tiles * plan.cost(size))
+        if validated < len(self.dataset.val):
+            log.info("There is time to validate on %d of the %d images.", validated, len(self.dataset.val))
+            self.dataset = replace(self.dataset, val=self._by_need(self.dataset.val)[:validated])
+        log.info("Training %s at %dx%d.", "a head on the frozen backbone" if plan.frozen else "every layer", *size)
+        for part in module.backbone.modules():  # batches this small would spoil a pretrained batch norm
+            if plan.frozen or (isinstance(part, nn.BatchNorm2d) and not self.job.options.scratch):
+                part.requires_grad_(False)
+        if plan.frozen:
+            self.eval()._encode()
+
+    def recipe_for(self, steps: int, batch: int, rate: float, backbone_rate: float = 1e-4, **others: Any) -> Recipe:
+        """`steps` is the length of a run on a frozen backbone that is given neither minutes nor epochs."""
+        if not self.plan.frozen:
+            batch = 4 if self.job.device == "cpu" else 8
+            steps = min(_FULL_STEPS, int(self.plan.gmacs / (3 * batch * self.plan.cost(self.size))))
+        epochs = min(math.ceil(steps * batch / len(self.epoch(np.random.default_rng(0)))), _MOST_EPOCHS)
+        if self.job.options.scratch:
+            return Recipe(epochs=max(epochs, 2), batch=batch, rate=rate, backbone_rate=min(5e-4 / rate, 1), **others)
+        share = backbone_rate / rate
+        return Recipe(epochs=max(epochs, 2), batch=batch, rate=rate, backbone_rate=share, layer_decay=0.85, **others)
+
+    def epoch(self, random: np.random.Generator) -> np.ndarray:
+        samples = self.dataset.train
+        holders = Counter(chain.from_iterable(sample.classes for sample in samples))
+        rarest = np.array([min((holders[each] for each in sample.classes), default=len(samples)) for sample in samples])
+        crops = self.tiles * math.prod(self.size) / math.prod(self.crop)
+        repeats = (crops * np.sqrt(_RARE * len(samples) / rarest).clip(1, 8)).round().astype(int)
+        return random.permutation(np.repeat(np.arange(len(samples)), repeats))
+
+    def example(self, index: int, random: np.random.Generator) -> Sequence[Any]:
+        sample = self.dataset.train[index]
+        if kept := self.views.get(sample.path):
+            view = kept[random.integers(len(kept))]
+        else:
+            view = view_of(sample, self.dataset, self.spec, self.size, random, augmented=True)
+            view = self._encoded(view) if self.plan.frozen else view
+        if self.plan.frozen and isinstance(self.model, PyramidModel):
+            start = (self.focus(view, random) - np.divide(self.crop, 2)).clip(0, np.subtract(self.size, self.crop))
+            top, left = (start / self.cell).round().astype(int) * self.cell
+            view = view.cropped(top, left, self.crop).recoloured(random)
+            view = view.mirrored() if random.random() < 0.5 else view
+        return torch.from_numpy(view.pixels.copy()), self.target(view), view.maps
+
+    def collate(self, examples: list[Sequence[Any]]) -> Sequence[Any]:
+        pixels, targets, maps = zip(*examples, strict=True)
+        stacked = [torch.stack(level) for level in zip(*maps, strict=True)]
+        return torch.stack(pixels), nn.utils.rnn.pad_sequence(list(targets), True, -1), stacked
+
+    def forward(self, batch: Sequence[Any], progress: float) -> dict[str, Tensor]:
+        pixels, targets, maps = batch
+        images = self.normalise(pixels)
+        return self.losses(images, unpacked(maps) if maps else self.model.features(images), targets)
+
+    def focus(self, view: View, random: np.random.Generator) -> np.ndarray:
+        """The row and column around which to crop."""
+        return random.uniform(0, self.size)
+
+    def target(self, view: View) -> Tensor:
+        """What `losses` is to get for one view. Targets of different lengths are padded with -1."""
+        raise NotImplementedError
+
+    def losses(self, images: Tensor, maps: list[Tensor], targets: Tensor) -> dict[str, Tensor]:
+        raise NotImplementedError
+
+    def runner(self, shared: bool = True) -> Runner:
+        def engine(_: Checkpoint, method: str, device: str, precision: str) -> TorchEngine:
+            return TorchEngine(self.remembering or self.model, self.spec.preprocess, method, device, precision)
+
+        job, weightless = self.job, Checkpoint(self.spec, dict)
+        return Runner(weightless, job.device, job.precision, job.ranks if shared else Ranks(), engine)
+
+    def illustrate(self, folder: Path, figures: Mapping[str, Any]) -> None:
+        count = 4 if self.tiles == 1 else 1
+        paths = [sample.path for sample in self.dataset.val[:: -(-len(self.dataset.val) // count)]]
+        drawn = [
+            ImageOps.contain(result.draw(open_image(path).image), _EXAMPLE_BOX)
+            for path, result in zip(paths, self.runner(shared=False).predict(paths), strict=True)
+            if isinstance(result, Result)
+        ]
+        if drawn:
+            width, height = np.max([each.size for each in drawn], axis=0) + 4
+            sheet = Image.new("RGB", (width * min(len(drawn), 2), height * -(-len(drawn) // 2)), "white")
+            for place, each in enumerate(drawn):
+                sheet.paste(each, (place % 2 * width, place // 2 * height))
+            save_png(sheet, folder / "examples.png")
+
+    @torch.no_grad()
+    def _encode(self) -> None:
+        """Keep the features of the validation images, and of as many training views as time and memory allow."""
+        job, train = self.job, self.dataset.train
+        deadline = time.time() + ENCODING_SHARE * job.seconds_left()
+        room = job.decide("room", lambda: min(_MOST_BYTES, memory_of(job.device) // (4 * job.ranks.count)))
+        self.remembering = Remembering(self.model, room // 4)
+        paths = [sample.path for sample in self.dataset.val]
+        deque(track(self.runner().predict(paths), "Encoding validation images", len(paths)), maxlen=0)
+        room -= room // 4 - self.remembering.room
+
+        order, one_round = self._by_need(train), len(train) * self.tiles
+        most = one_round * min(_MOST_ROUNDS, job.options.epochs or _MOST_ROUNDS)
+        if not job.options.minutes:
+            affordable = int(ENCODING_SHARE * self.plan.gmacs / self.plan.cost(self.size)) - len(paths) * self.tiles
+            most = min(most, max(affordable, one_round))
+        most = job.decisions.get("views", most)
+
+        def make(number: int) -> View | UnreadableImage:
+            random = np.random.default_rng([job.options.seed, 2, number])
+            try:
+                return view_of(
+                    order[number % len(order)], self.dataset, self.spec, self.size, random, number >= one_round
+                )
+            except UnreadableImage as error:
+                return error
+
+        began, count = time.time(), 0
+        deadline = max(deadline, began + ENCODING_SHARE / 2 * job.seconds_left())
+        with meter("Encoding training images") as report:
+            for count, view in enumerate(prefetch(make, range(most)), 1):
+                if isinstance(view, UnreadableImage):
+                    job.unreadable.add(str(view))
+                else:
+                    view = self._encoded(view)
+                    self.views.setdefault(order[(count - 1) % len(order)].path, []).append(view)
+                    room -= view.pixels.nbytes * 4 // 3 + sum(x.nbytes for x in view.maps)
+                report(max(count / most, (time.time() - began) / max(deadline - began, 1e-3)))
+                late = "views" not in job.decisions and count >= 8 and time.time() > deadline
+                if job.ranks.gather(late)[0] or room < 0:
+                    break
+        job.decisions["views"] = count
+        if count < len(train) and room >= 0:
+            log.info("There is time to learn from %d of the %d images.", count, len(train))
+            self.dataset = replace(self.dataset, train=order[:count])
+
+    @torch.no_grad()
+    def _encoded(self, view: View) -> View:
+        pixels = torch.from_numpy(view.pixels)[None].to(self.job.device)
+        with self.job.autocast():
+            return replace(view, maps=packed(self.model.features(self.normalise(pixels))))
+
+    def _by_need(self, samples: Sequence[Sample]) -> tuple[Sample, ...]:
+        """Shuffled, but with a few images of every class in front, so that any beginning can stand for them all."""
+        seen: Counter[int] = Counter()
+        ranked = []
+        for place in np.random.default_rng(self.job.options.seed).permutation(len(samples)):
+            classes = samples[place].classes
+            ranked.append((min([3, *(seen[each] for each in classes)]), samples[place]))
+            seen.update(classes)
+        return tuple(sample for _, sample in sorted(ranked, key=lambda pair: pair[0]))
+
+    def _in_cells(self, size: Any) -> Size:
+        height, width = (-(-int(side) // self.cell) * self.cell for side in size)
+        return height, width

@@ -1,0 +1,104 @@
+"""Learning masks."""
+
+import math
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from vitrail.data.dataset import Dataset
+from vitrail.data.decode import image_size
+from vitrail.data.masks import IGNORED
+from vitrail.errors import UnreadableImage
+from vitrail.nn.pyramid import DenseModel
+from vitrail.nn.segmenter import Segmenter
+from vitrail.spec import SegmenterSpec, Size, Spec, parse_size
+from vitrail.training.dense.losses import mask_losses
+from vitrail.training.dense.plan import Plan
+from vitrail.training.dense.start import started_from
+from vitrail.training.dense.task import DenseTask
+from vitrail.training.dense.views import View
+from vitrail.training.job import Job, backbone_of
+from vitrail.training.sizing import typical_size
+from vitrail.training.task import Task
+
+_SMALL = 280  # pictures with fewer pixels than a square of this side are enlarged to it
+_LEAST = 168  # and none is shrunk below this one
+_LARGEST_INPUT = 640  # a larger one is tiled
+_TILE = 448
+_CROP = (224, 224)
+_VARIED = 1.5  # the ratio between the sides of large and small pictures from which they have no common scale
+
+
+def create(job: Job) -> Task:
+    job.options.refuse("teacher", "detector", task="a segmenter")
+    source = job.source("dinov2_small")
+    spec, backbone = backbone_of(source)
+    plan, picture = Plan(job, spec.backbone), typical_size(job.dataset)
+    if job.options.size is not None and (size := parse_size(job.options.size)):
+        tile, scale, tiles = None, 1.0, 1
+    else:
+        scale = 1.0 if job.options.size else _scale(plan, picture)
+        size, tiles = _tiling(plan, picture, scale)
+        tile = None if tiles == 1 and not job.options.size and _varied(job.dataset) else size
+    head = source.spec.head if isinstance(source.spec.head, SegmenterSpec) else SegmenterSpec()
+    spec = Spec(
+        backbone=spec.backbone,
+        head=replace(head, tile=tile, scale=scale),
+        preprocess=replace(spec.preprocess, size=size, fit="pad", crop_fraction=1.0, filter="bilinear"),
+        labels=job.dataset.labels,
+    )
+    return Segment(plan, spec, started_from(source, spec, backbone), tiles)
+
+
+class Segment(DenseTask):
+    metric = "miou"
+    model: Segmenter
+
+    def __init__(self, plan: Plan, spec: Spec, module: DenseModel, tiles: int) -> None:
+        super().__init__(plan, spec, module, _CROP, tiles)
+        self.recipe = self.recipe_for(steps=2400, batch=8, rate=4e-3, checks=5, warmup=0.05)
+
+    def focus(self, view: View, random: np.random.Generator) -> np.ndarray:
+        """Half of the crops are centred on a class that is drawn evenly, however few its pixels."""
+        assert view.mask is not None
+        coarse = view.mask[::4, ::4]
+        present = np.flatnonzero(np.bincount(coarse.ravel())[:IGNORED])
+        if random.random() < 0.5 or not len(present):
+            return super().focus(view, random)
+        return 4 * random.choice(np.argwhere(coarse == random.choice(present)))
+
+    def target(self, view: View) -> Tensor:
+        return torch.from_numpy(np.array(view.mask, np.float32))
+
+    def losses(self, images: Tensor, maps: list[Tensor], targets: Tensor) -> dict[str, Tensor]:
+        return mask_losses(self.model.logits(images, maps), targets)
+
+
+def _scale(plan: Plan, picture: Size) -> float:
+    def cost(scale: float) -> float:
+        size, tiles = _tiling(plan, picture, scale)
+        return tiles * plan.cost(size)
+
+    side = math.sqrt(math.prod(picture))
+    return plan.scale(max(_SMALL / side, 1.0), min(_LEAST / side, 1.0), cost)
+
+
+def _tiling(plan: Plan, picture: Size, scale: float) -> tuple[Size, int]:
+    """The input's size, and about how many inputs cover the picture."""
+    whole = plan.rounded(picture, scale)
+    if math.prod(whole) <= _LARGEST_INPUT**2:
+        return whole, 1
+    size = plan.rounded((min(whole[0], _TILE), min(whole[1], _TILE)))
+    return size, math.ceil(1.5 * math.prod(whole) / math.prod(size))
+
+
+def _varied(dataset: Dataset) -> bool:
+    sides = []
+    for sample in dataset.train[:: len(dataset.train) // 200 + 1]:
+        with suppress(UnreadableImage):
+            sides.append(max(image_size(sample.path)))
+    small, large = np.quantile(sides, [0.1, 0.9])
+    return large > _VARIED * small
