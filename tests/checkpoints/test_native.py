@@ -185,7 +185,7 @@ def edit(folder, **changes):
 def test_a_damaged_model_ends_in_one_line(tmp_path, damage, cause):
     made().save(tmp_path / "model")
     damage(tmp_path / "model")
-    done = cli("export", "--model", tmp_path / "model", "--output", tmp_path / "model.onnx")
+    done = cli("export", "--model", tmp_path / "model", "--format", "onnx", "--output", tmp_path / "model.onnx")
     (line,) = done.stderr.splitlines()
     assert done.returncode == 1 and cause in line and str(tmp_path / "model") in line
 

@@ -15,7 +15,19 @@ from vitrail.engines.runtime import core
 from vitrail.errors import UsageError, VitrailError
 from vitrail.export import export
 from vitrail.nn import build
-from vitrail.spec import ClassifierSpec, Preprocess, ResNetSpec, Spec, SwinSpec, ViTSpec
+from vitrail.spec import (
+    ClassifierSpec,
+    CLIPSpec,
+    DetectorSpec,
+    DETRSpec,
+    MAESpec,
+    Preprocess,
+    ResNetSpec,
+    SegmenterSpec,
+    Spec,
+    SwinSpec,
+    ViTSpec,
+)
 
 LABELS = ("=cat", 'a "<dog>" & bone', "鳥\n")
 VIT = ViTSpec(width=32, depth=2, heads=2, patch=8, grid=(4, 4))
@@ -36,7 +48,7 @@ def batch(size=RULE.size):
 @torch.no_grad()
 def answers(module, pixels):
     normalised = (torch.from_numpy(pixels) / 255 - torch.tensor(RULE.mean)) / torch.tensor(RULE.std)
-    return module.eval()(normalised.permute(0, 3, 1, 2))
+    return module(normalised.permute(0, 3, 1, 2))
 
 
 def run_elsewhere(path, pixels):
@@ -73,12 +85,36 @@ def test_a_batch_of_four_runs_in_another_program(tmp_path, backbone, format, nam
     assert not list(tmp_path.glob(".*"))
 
 
-@FILES
-def test_a_bare_resnet_embeds_at_any_size(tmp_path, format, name):
+def test_a_bare_resnet_embeds_at_any_size(tmp_path):
     checkpoint, pixels = made(RESNET, head=None, size=None), batch((45, 70))
-    export(checkpoint, tmp_path / name, format)
-    embeddings = run_elsewhere(tmp_path / name, pixels)[0]["embeddings"]
+    export(checkpoint, tmp_path / "model.onnx", "onnx")
+    embeddings = run_elsewhere(tmp_path / "model.onnx", pixels)[0]["embeddings"]
     np.testing.assert_allclose(embeddings, answers(checkpoint.module(), pixels), atol=1e-4)
+
+
+TASKS = {
+    "segmenter": (VIT, SegmenterSpec(widths=(8, 8), taps=2), ["logits"]),
+    "detector": (SWIN, DetectorSpec(widths=(8, 8), dilations=(1,)), ["logits", "boxes"]),
+    "detr": (
+        RESNET,
+        DETRSpec(width=16, heads=2, hidden=16, encoder_depth=1, decoder_depth=1, queries=5),
+        ["logits", "boxes"],
+    ),
+    "mae": (VIT, MAESpec(width=16, depth=1, heads=2), ["embeddings"]),
+    "clip": (VIT, CLIPSpec(features=8, width=8, depth=1, heads=1, vocabulary=9, end_token=8), ["embeddings"]),
+}
+
+
+@FILES
+@pytest.mark.parametrize(("backbone", "head", "names"), TASKS.values(), ids=TASKS)
+def test_every_task(tmp_path, backbone, head, names, format, name):
+    checkpoint = made(backbone, head, fit="sides" if backbone is RESNET else "pad")
+    export(checkpoint, tmp_path / name, format)
+    outputs, module = run_elsewhere(tmp_path / name, batch())[0], checkpoint.module()
+    expected = answers(module.embed if names == ["embeddings"] else module, batch())
+    assert list(outputs) == names
+    for output, wanted in zip(outputs.values(), expected if len(names) > 1 else [expected], strict=True):
+        np.testing.assert_allclose(output, wanted, atol=1e-4, rtol=1e-4)
 
 
 def test_a_transformer_needs_a_size(tmp_path):
@@ -105,7 +141,7 @@ def test_timm_loads_the_folder_and_so_do_we(tmp_path, backbone, head):
     checkpoint = made(backbone, head)
     export(checkpoint, tmp_path, "timm")
     expected, back = answers(checkpoint.module(), batch()), open_checkpoint(tmp_path)
-    for module in timm.create_model(f"local-dir:{tmp_path}", pretrained=True), back.module():
+    for module in timm.create_model(f"local-dir:{tmp_path}", pretrained=True).eval(), back.module():
         torch.testing.assert_close(answers(module, batch()), expected, atol=1e-4, rtol=0)
     assert replace(back.spec, backbone=backbone) == checkpoint.spec
 

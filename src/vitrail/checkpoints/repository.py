@@ -3,6 +3,7 @@
 import json
 import logging
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -62,12 +63,14 @@ class HubRepository(Folder):
         return super().find(*names) or next(filter(None, downloads), None)
 
     def _download(self, name: str) -> Path | None:
-        from huggingface_hub import constants, errors, hf_hub_download
+        from huggingface_hub import constants, errors, get_hf_file_metadata, hf_hub_download, hf_hub_url
 
         if name.endswith((".safetensors", ".bin")):
             log.info("fetching %s of %s", name, self.name)
         users_choice, constants.HF_HUB_DISABLE_TELEMETRY = constants.HF_HUB_DISABLE_TELEMETRY, True
         try:
+            with suppress(errors.HfHubHTTPError):  # with no network this fails at once, where a download keeps trying
+                get_hf_file_metadata(hf_hub_url(self.name, name))
             path = Path(hf_hub_download(self.name, name, revision=self._commit))
         except errors.RemoteEntryNotFoundError:
             return None

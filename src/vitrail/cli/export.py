@@ -15,8 +15,8 @@ log = logging.getLogger(__name__)
 
 def export(
     output: Annotated[Path, Option(metavar="PATH", help="A .onnx file; a .xml file or a folder; a folder for timm.")],
+    format: Annotated[str, Option("--format", metavar="F", help="onnx, openvino or timm.")],
     source: Source = DEFAULT,
-    format: Annotated[str, Option("--format", metavar="F", help="onnx, openvino or timm.")] = "onnx",
     arch: Arch = None,
     size: Size = None,
 ) -> None:

@@ -1,15 +1,17 @@
 """What the ONNX and OpenVINO exports share: the graph, its metadata and its check."""
 
 import json
-from dataclasses import asdict
+import logging
 from pathlib import Path
 
 from vitrail.checkpoints import Checkpoint
 from vitrail.engines.graph import Graph, check_close, probe
 from vitrail.engines.runtime import core
 from vitrail.errors import UsageError
-from vitrail.spec import ClassifierSpec, ResNetSpec, Task
+from vitrail.spec import ResNetSpec, Task, to_json
 from vitrail.version import __version__
+
+log = logging.getLogger(__name__)
 
 INPUT = "images"
 
@@ -33,6 +35,8 @@ class Portable:
         if not self.size and not isinstance(spec.backbone, ResNetSpec):
             raise UsageError("an exported transformer holds one input size: choose it with --size")
         method, self.outputs = _SIGNATURES[spec.task]
+        if spec.head and method == "embed":
+            log.info("The export holds the image encoder alone.")
         self.graph = Graph(checkpoint.module(), spec.preprocess, method)
         self.example = probe(self.size or (224, 256))
         self._trial = probe(self.size or (301, 230), count=2)
@@ -40,14 +44,9 @@ class Portable:
 
     def metadata(self) -> dict[str, str]:
         """Each value is JSON."""
-        spec = self.spec
-        values = {
-            "version": __version__,
-            "task": spec.task,
-            "labels": spec.labels,
-            "multi_label": isinstance(spec.head, ClassifierSpec) and spec.head.multi_label,
-            "preprocess": asdict(spec.preprocess),
-        }
+        described = json.loads(to_json(self.spec))
+        values = {"version": __version__, "task": self.spec.task}
+        values |= {name: described[name] for name in ("labels", "preprocess", "head")}
         return {name: json.dumps(value) for name, value in values.items()}
 
     def check(self, path: Path, what: str) -> None:
