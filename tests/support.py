@@ -59,3 +59,30 @@ def cli(*arguments):
 def json_lines(done):
     assert done.returncode == 0, done.stderr
     return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+def tiny_model(folder, backbone=None, labels=("a", "b", "c"), size=(32, 32), seed=0):
+    """Save a small classifier with random weights, and return its folder."""
+    from vitrail.checkpoints import Checkpoint
+    from vitrail.nn import build
+    from vitrail.spec import ClassifierSpec, Preprocess, Spec, ViTSpec
+
+    backbone = backbone or ViTSpec(width=32, depth=2, heads=2, patch=8, grid=(4, 4))
+    head = ClassifierSpec() if labels else None
+    spec = Spec(backbone=backbone, head=head, labels=tuple(labels), preprocess=Preprocess(size=size))
+    Checkpoint.from_module(spec, randomise(build(spec), seed)).save(folder)
+    return folder
+
+
+def write_colours(folder, counts, seed=0, side=32):
+    """Class folders of noisy pictures, `counts` of them by name. Each class has a colour of its own."""
+    from PIL import Image
+
+    random = np.random.default_rng(seed)
+    colours = [(200, 40, 40), (40, 200, 40), (40, 40, 200), (200, 200, 40)]
+    for (name, count), colour in zip(counts.items(), colours, strict=False):
+        (folder / name).mkdir(parents=True)
+        for index in range(count):
+            pixels = random.normal(colour, 30, (side, side, 3)).clip(0, 255).astype(np.uint8)
+            Image.fromarray(pixels).save(folder / name / f"{index}.png")
+    return folder

@@ -72,6 +72,22 @@ def train(
     return load(Path(output).absolute(), device=device, precision=precision)
 
 
+def compare(
+    data: PathLike,
+    output: PathLike = "comparison",
+    *,
+    models: Sequence[str] | None = None,
+    device: str = "auto",
+    precision: str = "auto",
+    **options: Any,
+) -> dict[str, Any]:
+    """Train each of `models` with the same `options`. Returns a row for each as `models`, and a `verdict`."""
+    from vitrail.training.compare import compare
+    from vitrail.training.options import Options
+
+    return compare(Path(data), Path(output), models, Options(**options), device, precision)
+
+
 class Model:
     """A model ready to answer. It is not a torch module: that is `module`."""
 

@@ -9,7 +9,7 @@ Answers = Iterable[tuple[tuple[int, ...], np.ndarray]]
 
 
 def single_label_figures(answers: Answers, labels: Sequence[str]) -> dict[str, Any]:
-    """Top-1 and top-5 accuracy, and top-1 for each class. A class that the model lacks is never right."""
+    """Top-1 and top-5 accuracy, and top-1 for each class."""
     truths, ranks = [], []
     for (truth,), scores in answers:
         truths.append(truth)

@@ -1,4 +1,4 @@
-"""The stream of batches. Each depends only on the seed and its step, so a resumed run sees what an unbroken one does."""
+"""The stream of batches. Each depends only on the seed and its step, so a resumed run sees the same ones."""
 
 import sys
 from collections.abc import Iterator, Sequence

@@ -80,6 +80,8 @@ def backbone_of(checkpoint: Checkpoint, classes: int = 0, **changes: Any) -> tup
     spec = replace(old.spec, keep=()) if isinstance(old.spec, ViTSpec) else old.spec
     new = build_backbone(replace(spec, **changes), classes)
     weights = old.state_dict()
+    if isinstance(spec, ViTSpec) and changes.get("distilled") and not spec.distilled:  # the class token's twin
+        weights["stem.prefix"] = torch.cat([weights["stem.prefix"][:1], weights["stem.prefix"]])
     new.load_state_dict(
         {name: own if name.startswith("head.") else weights[name] for name, own in new.state_dict().items()}
     )

@@ -1,4 +1,4 @@
-"""The training loop. It owns the optimiser, the schedule, precision, resuming and ranks, and never asks for the task."""
+"""The training loop. It owns the optimiser, schedule, precision, resuming and ranks, and never asks for the task."""
 
 import json
 import logging
@@ -70,7 +70,7 @@ class Loop:
         state = self.state
         if self.task.warm and not state.history:
             self._validate()
-        if state.progress < 1 and self.steps:
+        if state.progress < 1 and not self.task.finished:
             self._train()
         assert state.best is not None
         self.task.model.load_state_dict(state.best)

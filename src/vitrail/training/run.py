@@ -44,16 +44,14 @@ def train(
     started, device, precision = started or time.time(), choose_device(device), check_precision(precision)
     ranks, folder = Ranks.join(), RunFolder(output)
     options = folder.recall(options) if resume else options
-    dataset = read_dataset(data, _LAYOUT_OF_OPTION.get(options.task or ""))
-    if dataset.task == "unlabelled" and not options.task:
-        raise VitrailError(f"{data} has no labels: sort it into one folder a class, or pre-train with --task mae")
+    dataset = read_for_training(data, options)
     _on_first(ranks, lambda: folder.begin(options, _digest(dataset), resume))
     if figures := folder.figures():
         log.info("The run in %s has already finished.", output)
         return figures
 
     saved = folder.read_state() if resume else None
-    job = Job(_with_validation(dataset, options.seed), options, device, precision, ranks, started)
+    job = Job(with_validation(dataset, options.seed), options, device, precision, ranks, started)
     job.decisions = saved["decisions"] if saved else {}
     torch.manual_seed(options.seed)
     task = import_module(f"vitrail.training.tasks.{_TASK_OF_LAYOUT.get(dataset.task, dataset.task)}").create(job)
@@ -82,7 +80,14 @@ def _write(task: Task, state: State, figures: dict[str, Any], folder: RunFolder)
     folder.finish(figures)
 
 
-def _with_validation(dataset: Dataset, seed: int) -> Dataset:
+def read_for_training(data: Path, options: Options) -> Dataset:
+    dataset = read_dataset(data, _LAYOUT_OF_OPTION.get(options.task or ""))
+    if dataset.task == "unlabelled" and not options.task:
+        raise VitrailError(f"{data} has no labels: sort it into one folder a class, or pre-train with --task mae")
+    return dataset
+
+
+def with_validation(dataset: Dataset, seed: int) -> Dataset:
     dataset = split(dataset, seed)
     if not dataset.val:
         log.warning("There are too few images to hold any out, so the figures are measured on the training images.")

@@ -46,6 +46,7 @@ class Task(nn.Module):
     metric: str  # the figure of `validate` that picks the best weights: the highest, or for "loss" the lowest
     recipe: Recipe
     warm = False  # whether the model is worth validating, and perhaps keeping, before the first step
+    finished = False  # whether the model is complete without a step
     decodes = True  # whether `example` is slow enough to keep a GPU waiting, so that other processes should run it
     extras: Mapping[str, Path] = {}  # files to save with the model
 

@@ -1,0 +1,158 @@
+"""Fine-tuning: a closed-form head first, then as many blocks as the data turns out to need."""
+
+import logging
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import psutil
+import torch
+from torch import Tensor, nn
+
+from vitrail.data.dataset import Sample
+from vitrail.data.decode import open_image
+from vitrail.errors import VitrailError
+from vitrail.nn import Backbone
+from vitrail.spec import ResNetSpec, Spec, SwinSpec, ViTSpec
+from vitrail.training.augment import random_view
+from vitrail.training.job import Job, freeze_below
+from vitrail.training.probe import MOST_IMAGES, fit_head, some_of, survey
+from vitrail.training.task import Recipe
+from vitrail.training.tasks.labelled import Labelled
+
+log = logging.getLogger(__name__)
+
+_RATES = {ViTSpec: 7e-5, SwinSpec: 2e-4, ResNetSpec: 5e-4}  # at a batch of 16
+_FAMILIAR = 0.9  # where the closed-form head scores this, the lower half of the backbone suits the data as it is
+_SOLVED = 0.995
+_ALL_TOKENS_FROM = 0.92  # of the schedule: the model must also get used to whole images
+_EPOCHS_WORTH_ALL_LAYERS = 8
+_CACHE_BYTES = 4 << 30
+_SURVEY_SHARE = 0.45  # of a timed run's arithmetic, at most
+
+
+class Halves(nn.Module):
+    """A backbone that shows the activations between its lower and upper half, beside the pooled vectors."""
+
+    def __init__(self, backbone: Backbone) -> None:
+        super().__init__()
+        self.backbone, self.middle = backbone, len(backbone.blocks) // 2
+
+    def forward(self, images: Tensor) -> tuple[Tensor, Tensor]:
+        x = self.lower(images, self.middle)
+        return self.backbone.pool(self.backbone.encode(x, self.middle)), x
+
+    def lower(self, images: Tensor, blocks: int) -> Tensor:
+        x = self.backbone.stem(images)
+        for block in self.backbone.blocks[:blocks]:
+            x = block(x)
+        return x
+
+
+class FineTune(Labelled):
+    """One frozen pass gives the head, a measure of how familiar the data is, and the activations at half depth.
+
+    Familiar data then trains the upper half from those activations; other data trains every layer. A ViT sees a random
+    part of its tokens in most steps, which is both cheaper and the augmentation that cached activations allow.
+    """
+
+    warm = True
+    smoothing = 0.05
+
+    def __init__(self, job: Job, spec: Spec, backbone: Backbone) -> None:
+        super().__init__(job, spec, backbone)
+        self.halves = Halves(backbone)
+        self.cache: dict[Sample, Tensor] = {}
+        self.vectors: dict[Sample, np.ndarray] = {}  # of the frozen backbone
+        accuracy = self._probe()
+        on_cpu, options = job.device == "cpu", job.options
+        ample = job.decide("ample", self._has_time_for_all_layers)
+        tune = options.tune or job.decide("tune", lambda: "full" if accuracy < _FAMILIAR or ample else "upper")
+        self.first = self.halves.middle if tune == "upper" else 0
+        if self.first:
+            freeze_below(backbone, self.first)
+        else:
+            self.cache = {}
+        self.decodes = not self.cache
+        self.tokens_kept = 0.5 if ample else 0.35 if self.first else 0.25
+        self.crop = (0.7, 1.0) if ample or not isinstance(spec.backbone, ViTSpec) else (1.0, 1.0)
+
+        batch = (16 if self.first else 8) if on_cpu else 32
+        epochs = min(max(round(3000 / len(self.dataset.train)), 4), 12) * (1 if on_cpu else 3)
+        solved = accuracy >= _SOLVED and not options.tune and options.minutes is None and options.epochs is None
+        self.finished = tune == "head" or solved
+        self.recipe = Recipe(
+            epochs=epochs,
+            batch=batch,
+            rate=_RATES[type(spec.backbone)] * math.sqrt(min(batch, 16) / 16),
+            layer_decay=0.85,
+            checks=6 if ample or epochs > 4 else 2,
+            patience=4,
+        )
+        stage = "Nothing more to train" if self.finished else f"Training {'the upper' if self.first else 'all'} layers"
+        log.info("A closed-form head gets %.1f%% of the images that it has not seen. %s.", 100 * accuracy, stage)
+
+    def _probe(self) -> float:
+        """Fit the head, and fill the cache if every image's activations fit in it."""
+        job, dataset = self.job, self.dataset
+        affordable = job.decide("survey", lambda: _SURVEY_SHARE * job.affordable_gmacs() / self.gmacs)
+        count = min(max(affordable - len(dataset.val), 4 * len(dataset.labels)), MOST_IMAGES)
+        train = some_of(dataset.train, count, every_class=True)
+        samples = list(dict.fromkeys((*train, *dataset.val)))
+        caching = len(train) == len(dataset.train) and not job.options.tune and not self.teacher
+        room = job.decide("cache", lambda: min(_CACHE_BYTES, psutil.virtual_memory().available / 3 / job.ranks.count))
+        for sample, (vector, middle) in survey(job, self.halves, "forward", self.spec.preprocess, samples):
+            self.vectors[sample] = vector.copy()
+            if caching and 2 * middle.size * len(samples) <= room:
+                self.cache[sample] = torch.from_numpy(middle).clamp(-6e4, 6e4).half()
+        lost = set(samples) - self.vectors.keys()
+        train, whole, val = (tuple(s for s in part if s not in lost) for part in (train, *dataset.parts))
+        if not train:
+            raise VitrailError("none of the training images can be read")
+        self.dataset = replace(dataset, train=whole, val=val)
+        return fit_head(self.backbone, torch.from_numpy(np.stack([self.vectors[s] for s in train])), train, dataset)
+
+    def _has_time_for_all_layers(self) -> bool:
+        if self.job.options.minutes is None:
+            return self.job.device != "cpu"
+        return self.job.affordable_gmacs() > _EPOCHS_WORTH_ALL_LAYERS * 3 * self.gmacs * len(self.dataset.train)
+
+    def example(self, index: int, random: np.random.Generator) -> Sequence[Any]:
+        sample = self.dataset.train[index]
+        if self.cache:
+            source: Tensor | np.ndarray = self.cache[sample]
+        else:  # not mirrored: left and right may be the very thing that tells the classes apart
+            image = open_image(sample.path, self.size).image
+            source = random_view(image, self.size, self.spec.preprocess, random, self.crop, flip=False)
+        backbone = self.spec.backbone
+        patches = math.prod(-(-side // backbone.patch) for side in self.size) if isinstance(backbone, ViTSpec) else 0
+        return source, self.target(sample), random.permutation(patches)
+
+    def forward(self, batch: Sequence[Any], progress: float) -> dict[str, Tensor]:
+        source, targets, shuffled = batch
+        self.vectors = {}
+        images = source if self.cache else self.normalise(source)
+        x = source.float() if self.cache else self.halves.lower(images, self.first)
+        if isinstance(self.spec.backbone, ViTSpec) and progress < _ALL_TOKENS_FROM:
+            prefix = self.spec.backbone.prefix
+            kept = prefix + shuffled[:, : math.ceil(self.tokens_kept * shuffled.shape[1]), None]
+            x = torch.cat([x[:, :prefix], x.take_along_dim(kept, dim=1)], dim=1)
+        return self.losses(self.backbone.pool(self.backbone.encode(x, self.first)), targets, images)
+
+    def validation_logits(self) -> Iterable[tuple[Sample, np.ndarray]]:
+        val = self.dataset.val
+        if self.vectors:  # no step has been taken
+            logits = (self.backbone.head(torch.from_numpy(self.vectors[s]).to(self.job.device)) for s in val)
+            return zip(val, (row.cpu().numpy() for row in logits), strict=True)
+        if self.cache:
+            return zip(val, self.job.ranks.share(self._from_cache, val), strict=True)
+        return super().validation_logits()
+
+    def _from_cache(self, samples: Sequence[Sample]) -> Iterator[np.ndarray]:
+        for start in range(0, len(samples), self.recipe.batch):
+            x = torch.stack([self.cache[sample] for sample in samples[start : start + self.recipe.batch]])
+            with self.job.autocast():
+                pooled = self.backbone.pool(self.backbone.encode(x.to(self.job.device).float(), self.first))
+            yield from self.backbone.head(pooled.float()).cpu().numpy()
