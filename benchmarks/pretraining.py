@@ -137,8 +137,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     rows = parser.add_subparsers(required=True)
     for row, folder, defaults in (
-        (mae, "fashion", {"images": 30_000, "epochs": 20, "tuning_epochs": 30, "test": 10_000, "seed": 0}),
-        (clip, "fashion", {"images": 20_000, "epochs": 2, "test": 10_000, "seed": 0}),
+        (mae, "fashion", {"images": 20_000, "epochs": 30, "tuning_epochs": 20, "test": 10_000, "seed": 0}),
+        (clip, "fashion", {"images": 20_000, "epochs": 3, "test": 10_000, "seed": 0}),
         (step, None, {"batch": 2, "rounds": 3}),
         (embed, "photos", {"images": 8, "batch": 8, "rounds": 2}),
     ):
@@ -148,7 +148,7 @@ def main() -> None:
         if folder:
             command.add_argument(folder, type=Path)
         if row is clip:
-            command.add_argument("--model", default="vit_micro", help="the image tower")
+            command.add_argument("--model", help="another image tower than the default")
         for name, value in defaults.items():
             command.add_argument(f"--{name.replace('_', '-')}", type=int, default=value, help="a number")
     arguments = parser.parse_args()

@@ -64,7 +64,7 @@ def learn_tokenizer(texts: Iterable[str]) -> tuple[str, int, int]:
     tokenizer.train_from_iterator(map(_writable, texts), trainer)
     markers = [(marker, tokenizer.token_to_id(marker)) for marker in (_START, _END)]
     tokenizer.post_processor = processors.TemplateProcessing(f"{_START} $A {_END}", special_tokens=markers)
-    return tokenizer.to_str(), tokenizer.get_vocab_size(), tokenizer.token_to_id(_END)
+    return tokenizer.to_str(), tokenizer.get_vocab_size(), tokenizer.get_vocab()[_END]
 
 
 def _writable(text: str) -> str:

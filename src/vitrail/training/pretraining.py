@@ -21,16 +21,18 @@ _FEWEST_PATCHES = 7  # along a side
 _FEWEST_BATCHES = 8  # in an epoch
 
 
-def starting_point(job: Job, published: str, otherwise: str) -> Checkpoint:
-    """`--model` or else `published`, at one input size. Under `--scratch`, the default and its size follow the images.
+def starting_point(job: Job, published: str, family: str, otherwise: str) -> Checkpoint:
+    """`--model` or else `published`, at one input size.
 
+    Under `--scratch`, the default is the preset of `family` that suits the images, at their size.
     `otherwise` tells someone who cannot get `published` what to do.
     """
     options = job.options
     options.refuse("tune", "teacher", "detector", task="without class labels")
     side = math.sqrt(math.prod(typical_size(job.dataset)))
+    preset = f"{family}_{'micro' if side <= _SMALL_SIDE else 'tiny'}"
     try:
-        source = job.source(("vit_micro" if side <= _SMALL_SIDE else "vit_tiny") if options.scratch else published)
+        source = job.source(preset if options.scratch else published)
     except VitrailError as error:
         if options.model or options.arch:
             raise

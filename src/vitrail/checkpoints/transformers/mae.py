@@ -8,6 +8,7 @@ from vitrail.spec import MAESpec, Spec, ViTSpec
 _DECODER: Table = {
     "decoder_embed": "projection",
     "decoder_layers": "blocks",
+    "decoder_encoder.layer": "blocks",  # as version 5 saves it
     **vit.BLOCK,
     "decoder_norm": "norm",
     "decoder_pred": "pixels",

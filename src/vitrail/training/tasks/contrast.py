@@ -19,9 +19,9 @@ from vitrail.data.labels import Numbering
 from vitrail.data.tokenizer import TOKENIZER, Tokenizer, learn_tokenizer
 from vitrail.errors import VitrailError
 from vitrail.inference.match import PROMPTS, caption_key, tokenizer_file
-from vitrail.nn import CLIP, ViT
+from vitrail.nn import CLIP
 from vitrail.nn.clip import contrastive_loss
-from vitrail.nn.mae import sine_table
+from vitrail.nn.mae import set_sine_positions
 from vitrail.ranks import Ranks
 from vitrail.spec import CLIPSpec, Spec
 from vitrail.training.job import Job, backbone_of
@@ -71,7 +71,7 @@ def create(job: Job) -> Contrast:
     otherwise = (
         "give --model a CLIP folder or a backbone such as dinov2_small, or start from random weights with --scratch"
     )
-    source = starting_point(job, "clip_base", otherwise)
+    source = starting_point(job, "clip_base", "hybrid", otherwise)
     if isinstance(source.spec.head, CLIPSpec) and not job.options.scratch:
         module = source.module()
         assert isinstance(module, CLIP)
@@ -111,8 +111,8 @@ def _with_text_tower(job: Job, source: Checkpoint) -> Contrast:
     spec, backbone = backbone_of(source)
     clip = CLIP(spec.backbone, head)
     clip.backbone = backbone
-    if job.options.scratch and isinstance(backbone, ViT):  # it need not learn which patches are neighbours
-        backbone.stem.positions.table.data = sine_table(*backbone.stem.positions.table.shape).contiguous()
+    if job.options.scratch:  # a ViT then need not learn which patches are neighbours
+        set_sine_positions(backbone)
     folder = TemporaryDirectory(prefix="vitrail-")
     tokenizer = Path(folder.name, TOKENIZER)
     tokenizer.write_text(stored, encoding="utf-8")

@@ -52,7 +52,8 @@ class Reconstruct(Task):
 
 
 def create(job: Job) -> Reconstruct:
-    source = starting_point(job, _PUBLISHED, "give --model another ViT, or start from random weights with --scratch")
+    otherwise = "give --model another ViT, or start from random weights with --scratch"
+    source = starting_point(job, _PUBLISHED, "vit", otherwise)
     if not (job.options.model or job.options.scratch):
         log.info("Going on from %s, whose licence is %s.", _PUBLISHED, MODELS[_PUBLISHED].licence)
     has_decoder = isinstance(source.spec.head, MAESpec)
