@@ -5,8 +5,9 @@ import math
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
-from vitrail.catalog import MODELS
+from vitrail.catalog import MODELS, RESNET, SWIN
 from vitrail.checkpoints import timm, torchvision, transformers
 from vitrail.checkpoints.labels import with_classes
 from vitrail.checkpoints.tables import Shapes, Tensors, refuse
@@ -31,17 +32,23 @@ _LAYOUTS: dict[str, tuple[str, type]] = {
     r"layer1\.0\.conv1\.": ("timm", ResNetSpec),
 }
 _UNSUPPORTED = {
-    r".*(logit_scale|cpb_mlp)": "Swin V2",
+    r".*(cpb_mlp|continuous_position_bias_mlp)": "Swin V2",
     r"absolute_pos_embed": "a Swin with absolute positions (ape)",
     r".*\.q_norm\.": "attention with normalised queries and keys (qk-norm)",
     r".*\.mlp\.(w12|fc1_g|weights_in|gate_proj)\.": "SwiGLU",
     r"conv1\.0\.|.*\.downsample\.2\.": "ResNet-D",
-    r".*\.se\.": "a ResNet with squeeze and excitation",
+    r"layer1\.0\.se\.": "a ResNet with squeeze and excitation",
     r"attn_pool\.": "attention pooling",
     r"patch_embed\.backbone\.": "a ViT on a ResNet",
     r"blocks\.0\.attn\.q_bias": "BEiT or EVA",
     r"(heads\.)?pre_logits\.": "a hidden layer in the head",
 }
+_POSITION_RESIZE: dict[str, Any] = {
+    "transformers": "bicubic",
+    "timm": "bicubic_antialiased",
+    "torchvision": "bicubic_aligned",
+}
+_THIRD_STAGE = re.compile(r"(layers\.2\.blocks|features\.5|layer3)\.\d+")
 _HEAD = re.compile(r"(head|head\.fc|heads|heads\.head|fc|classifier|classifier\.1|cls_classifier)\.weight")
 _POSITIONS = re.compile(r".*(pos_embed|pos_embedding|position_embeddings)")
 
@@ -59,9 +66,7 @@ def recognise(shapes: Shapes, arch: str | None, recorded: str | None) -> tuple[S
         raise VitrailError(f"it holds a {family.__name__.removesuffix('Spec')}, which {arch or recorded} is not")
     spec = _fitted(_in_layout(spec, layout, shapes), shapes)
     rule = spec.preprocess
-    log.info(
-        "the file does not say how to prepare pictures: taking size %s, mean %s, std %s", rule.size, rule.mean, rule.std
-    )
+    log.info("the file gives no preprocessing: taking size %s, mean %s, std %s", rule.size, rule.mean, rule.std)
     stored = next((shape[0] for name, shape in shapes.items() if _HEAD.fullmatch(name)), 0)
     spec = with_classes(replace(spec, head=None), 1000 if stored else 0, stored=stored)
     if layout == "transformers":
@@ -74,43 +79,36 @@ def _has(shapes: Shapes, pattern: str) -> bool:
 
 
 def _layout(shapes: Shapes) -> tuple[str, type]:
-    found = next((layout for pattern, layout in _LAYOUTS.items() if _has(shapes, pattern)), None)
-    if not found:
-        raise VitrailError(
-            f"its tensors are not those of a ViT, a Swin or a ResNet ({', '.join(list(shapes)[:3])}, ...)"
-        )
     for pattern, what in _UNSUPPORTED.items():
         if _has(shapes, pattern):
             refuse(what)
-    return found
+    for pattern, layout in _LAYOUTS.items():
+        if _has(shapes, pattern):
+            return layout
+    raise VitrailError(f"its tensors are not those of a ViT, a Swin or a ResNet: {', '.join(list(shapes)[:3])}, ...")
 
 
 def _named(name: str) -> Spec | None:
     name = name.strip().lower()
-    return (
-        torchvision.ARCHITECTURES.get(name)
-        or architectures.named(name)
-        or (MODELS[name].spec if name in MODELS else None)
-    )
+    ours = MODELS[name].spec if name in MODELS else None
+    return torchvision.ARCHITECTURES.get(name) or architectures.named(name) or ours
 
 
 def _by_shapes(shapes: Shapes, layout: str, family: type) -> Spec:
-    """The published Swin or ResNet with this width and these depths. A ViT's shapes do not tell its number of heads."""
-    stage = {SwinSpec: r"layers\.2\.blocks\.(\d+)|features\.5\.(\d+)", ResNetSpec: r"layer3\.(\d+)"}.get(family)
-    if stage and layout != "transformers":
-        depth = len({match[0] for match in map(re.compile(stage).match, shapes) if match})
+    """The published Swin or ResNet of this width and depth. A ViT's shapes do not tell its number of heads."""
+    if family is not ViTSpec and layout != "transformers":
+        depth = len({match[0] for match in map(_THIRD_STAGE.match, shapes) if match})
         if family is SwinSpec:
-            names = [f"swin_{size}_patch4_window7_224" for size in ("tiny", "small", "base", "large")]
-            (features,) = shapes["norm.weight"]
+            features = shapes["norm.weight"][0]
+            published = {
+                f"swin_{size}_patch4_window7_224": (spec.depths[2], spec.features) for size, spec in SWIN.items()
+            }
         else:
-            names = [f"resnet{layers}" for layers in (18, 26, 34, 50, 101, 152)]
             features = 2048 if "layer1.0.conv3.weight" in shapes else 512
-        for spec in filter(None, map(architectures.named, names)):
-            if not isinstance(spec.backbone, ViTSpec) and (spec.backbone.depths[2], spec.backbone.features) == (
-                depth,
-                features,
-            ):
-                return spec
+            published = {f"resnet{layers}": (spec.depths[2], spec.features) for layers, spec in RESNET.items()}
+        for name, traits in published.items():
+            if traits == (depth, features) and (found := architectures.named(name)):
+                return found
     example = {ViTSpec: "vit_base or deit_small", SwinSpec: "swin_tiny"}.get(family, "resnet50")
     raise UsageError(f"the file does not say which architecture it holds: add --arch with a name such as {example}")
 
@@ -118,20 +116,13 @@ def _by_shapes(shapes: Shapes, layout: str, family: type) -> Spec:
 def _in_layout(spec: Spec, layout: str, shapes: Shapes) -> Spec:
     """Follow the library that wrote the file in what weights do not reveal: epsilon, interpolation, cropping."""
     backbone, rule = spec.backbone, spec.preprocess
+    if isinstance(backbone, ViTSpec):
+        eps = 1e-12 if layout == "transformers" and not backbone.layer_scale else max(backbone.eps, 1e-6)
+        backbone = replace(backbone, eps=eps, position_resize=_POSITION_RESIZE[layout])
     if layout == "torchvision":
-        if isinstance(backbone, ViTSpec):
-            backbone = replace(backbone, eps=1e-6, position_resize=ViTSpec.position_resize)
         rule = torchvision.usual_preprocess(backbone).at(rule.size)
     elif layout == "timm" and rule.size == (224, 224) and (rule.fit == "squash" or OLD_SWIN in shapes):
         rule = replace(rule, fit="crop", crop_fraction=0.875 if OLD_SWIN in shapes else 0.9, filter="bicubic")
-    if isinstance(backbone, ViTSpec):
-        eps = 1e-12 if layout == "transformers" and not backbone.layer_scale else max(backbone.eps, 1e-6)
-        if layout == "timm":
-            backbone = replace(backbone, eps=eps, position_resize="bicubic_antialiased")
-        else:
-            backbone = replace(
-                backbone, eps=eps, position_resize="bicubic_aligned" if layout == "torchvision" else "bicubic"
-            )
     return replace(spec, backbone=backbone, preprocess=rule)
 
 
@@ -152,7 +143,5 @@ def _fitted(spec: Spec, shapes: Shapes) -> Spec:
         windows = architectures.swin_windows(shapes)
         if len(windows) == len(backbone.windows) and windows != backbone.windows:
             backbone, side = replace(backbone, windows=windows), windows[-1] * backbone.pyramid[-1][0]
-    rule = spec.preprocess.at(side)
-    return replace(
-        spec, backbone=backbone, preprocess=replace(rule, crop_fraction=1.0) if side and side > 256 else rule
-    )
+    rule = architectures.at_side(spec.preprocess, side) if side else spec.preprocess
+    return replace(spec, backbone=backbone, preprocess=rule)

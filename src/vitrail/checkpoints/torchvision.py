@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from vitrail.catalog import SWIN, VIT
 from vitrail.checkpoints.tables import Table, Tensors, flat_blocks, join_prefix, rename
-from vitrail.spec import BackboneSpec, Preprocess, Spec, SwinSpec, ViTSpec
+from vitrail.spec import BackboneSpec, Preprocess, Spec, ViTSpec
 
 _MLP: Table = {"mlp.0": "mlp.up", "mlp.3": "mlp.down", "mlp.linear_1": "mlp.up", "mlp.linear_2": "mlp.down"}
 _VIT: Table = {
@@ -33,9 +33,9 @@ _SWIN: Table = {
 
 def _model(backbone: BackboneSpec, resized: int = 256) -> Spec:
     crop = Preprocess(fit="crop", crop_fraction=224 / resized)
-    return Spec(
-        backbone=backbone, preprocess=crop if isinstance(backbone, SwinSpec) else replace(crop, filter="bilinear")
-    )
+    if isinstance(backbone, ViTSpec):
+        backbone, crop = replace(backbone, position_resize="bicubic_aligned"), replace(crop, filter="bilinear")
+    return Spec(backbone=backbone, preprocess=crop)
 
 
 ARCHITECTURES = {

@@ -40,7 +40,9 @@ def named(name: str) -> Spec | None:
     if name.startswith("resnet") and (resnet := RESNET.get(name.removeprefix("resnet"))):
         return Spec(backbone=resnet, preprocess=replace(crop, crop_fraction=0.875, filter="bilinear"))
     if match := _SWIN_NAME.fullmatch(name):
-        return Spec(backbone=replace(SWIN[match[1]], windows=(int(match[2]),) * 4), preprocess=_at(crop, int(match[3])))
+        return Spec(
+            backbone=replace(SWIN[match[1]], windows=(int(match[2]),) * 4), preprocess=at_side(crop, int(match[3]))
+        )
     if not (match := _VIT_NAME.fullmatch(name)):
         return None
     dinov2, clip, patch = match["side"] == "dinov2", bool(match["clip"]), int(match["patch"])
@@ -61,7 +63,7 @@ def named(name: str) -> Spec | None:
         crop = replace(crop, mean=CLIP_MEAN, std=CLIP_STD)
     elif match["family"] == "vit" and not dinov2:
         crop = replace(crop, mean=HALF, std=HALF)
-    return Spec(backbone=backbone, preprocess=_at(crop, side))
+    return Spec(backbone=backbone, preprocess=at_side(crop, side))
 
 
 def with_arguments(backbone: BackboneSpec, arguments: Config, size: Size) -> BackboneSpec:
@@ -88,7 +90,8 @@ def swin_windows(shapes: Shapes) -> tuple[int, ...]:
     return tuple((math.isqrt(table[0]) + 1) // 2 for table in tables if table)
 
 
-def _at(crop: Preprocess, side: int) -> Preprocess:
+def at_side(crop: Preprocess, side: int) -> Preprocess:
+    """Models tuned at a high resolution see the whole picture."""
     return replace(crop, size=(side, side), crop_fraction=crop.crop_fraction if side <= 256 else 1.0)
 
 
