@@ -48,7 +48,7 @@ def load(
 
     With `distributed`, the processes of a torchrun share out the images of each call, and each gets all the results.
     """
-    checkpoint = open_checkpoint(os.fspath(source), arch, pretrained)
+    checkpoint = open_checkpoint(source, arch, pretrained)
     spec = replace(checkpoint.spec, preprocess=checkpoint.spec.preprocess.at(size))
     return Model(Runner(replace(checkpoint, spec=spec), device, precision, Ranks.join() if distributed else Ranks()))
 

@@ -10,7 +10,7 @@ from vitrail.errors import UnreadableImage, VitrailError
 from vitrail.inference.runner import Request, Runner
 from vitrail.results.accuracy import multi_label_figures, single_label_figures
 from vitrail.results.classification import Classification
-from vitrail.spec import ClassifierSpec, Spec
+from vitrail.spec import Spec
 
 
 def predict(
@@ -20,7 +20,7 @@ def predict(
     spec = runner.spec
     for answer in runner.answer(images):
         if isinstance(answer, Answer):
-            yield Classification.of(answer.outputs[0], spec.labels, _is_multi_label(spec), request.threshold)
+            yield Classification.of(answer.outputs[0], spec.labels, spec.multi_label, request.threshold)
         else:
             yield answer
 
@@ -34,7 +34,3 @@ def plan_evaluation(spec: Spec, dataset: Dataset) -> tuple[Dataset, Request]:
 def measure(answers: Iterable[tuple[Sample, Classification]], dataset: Dataset) -> dict[str, Any]:
     figures = multi_label_figures if dataset.multi_label else single_label_figures
     return figures(((sample.classes, result.scores) for sample, result in answers), dataset.labels)
-
-
-def _is_multi_label(spec: Spec) -> bool:
-    return isinstance(spec.head, ClassifierSpec) and spec.head.multi_label

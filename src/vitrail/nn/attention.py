@@ -16,7 +16,7 @@ class Attention(nn.Module):
 
     def __init__(self, width: int, heads: int) -> None:
         super().__init__()
-        self.heads = heads
+        self.width, self.heads = width, heads
         self.qkv = nn.Linear(width, 3 * width)
         self.attend = Attend()
         self.out = nn.Linear(width, width)
@@ -37,4 +37,4 @@ class Attention(nn.Module):
 
     def split_heads(self, x: Tensor) -> Tensor:
         """(B, N, D) -> (B, h, N, d)"""
-        return x.unflatten(2, (self.heads, self.qkv.in_features // self.heads)).transpose(1, 2)
+        return x.unflatten(2, (self.heads, self.width // self.heads)).transpose(1, 2)

@@ -65,7 +65,7 @@ class Block(nn.Module):
         layer_scale: bool = False,
     ) -> None:
         super().__init__()
-        width = attention.qkv.in_features
+        width = attention.width
         self.norm1 = nn.LayerNorm(width, eps)
         self.attention = attention
         self.add1 = Residual(width, layer_scale)

@@ -2,12 +2,23 @@
 
 from torch import nn
 
+from vitrail.nn.cascade import Cascade, Shortcut
 from vitrail.nn.families import build_backbone
+from vitrail.nn.int8 import Int8
 from vitrail.spec import CLIPSpec, DetectorSpec, DETRSpec, MAESpec, SegmenterSpec, Spec
 
 
 def build(spec: Spec) -> nn.Module:
-    """A classifier or a bare encoder is a `Backbone`. Any other model holds one as `backbone`."""
+    """A plain classifier or a bare encoder is a `Backbone`. Any other model holds one."""
+    module = _in_floats(spec)
+    if spec.shortcut:
+        module = Cascade(module, Shortcut(spec.shortcut, len(spec.labels), spec.multi_label))
+    for name in spec.int8:
+        module.set_submodule(name, Int8(module.get_submodule(name)))
+    return module
+
+
+def _in_floats(spec: Spec) -> nn.Module:
     classes = len(spec.labels)
     match spec.head:
         case SegmenterSpec():

@@ -54,6 +54,7 @@ class ViT(Backbone):
     """Patches become tokens, and in every block each token attends to all the others."""
 
     spec: ViTSpec
+    merging = staticmethod(merging)  # a GPU replaces it
 
     def __init__(self, spec: ViTSpec = ViTSpec(), classes: int = 1000) -> None:
         super().__init__()
@@ -77,7 +78,7 @@ class ViT(Backbone):
             if index == spec.depth - 1 and spec.pooling == "class":  # nothing will read the patches again
                 x = leading_only(block, x, 1 + spec.distilled, sizes)
             elif spec.prefix + keep < x.shape[1]:
-                x, sizes = merging(block, x, sizes, spec.prefix, keep)
+                x, sizes = self.merging(block, x, sizes, spec.prefix, keep)
             else:
                 x = block(x, size_bias(sizes))
         return x

@@ -3,7 +3,7 @@
 from vitrail.spec.backbones import Activation, BackboneSpec, ResNetSpec, SwinSpec, ViTSpec
 from vitrail.spec.codec import from_json, to_json
 from vitrail.spec.dense import DetectorSpec, DETRSpec, SegmenterSpec
-from vitrail.spec.model import ClassifierSpec, HeadSpec, Spec, Task
+from vitrail.spec.model import ClassifierSpec, HeadSpec, ShortcutSpec, Spec, Task
 from vitrail.spec.preprocess import Preprocess, Size, SizeLike, parse_size
 from vitrail.spec.pretraining import CLIPSpec, MAESpec
 
@@ -19,6 +19,7 @@ __all__ = [
     "Preprocess",
     "ResNetSpec",
     "SegmenterSpec",
+    "ShortcutSpec",
     "Size",
     "SizeLike",
     "Spec",

@@ -5,7 +5,7 @@ from typing import ClassVar, Literal
 
 from vitrail.spec.backbones import BackboneSpec, ViTSpec
 from vitrail.spec.dense import DetectorSpec, DETRSpec, SegmenterSpec
-from vitrail.spec.preprocess import Preprocess
+from vitrail.spec.preprocess import Preprocess, Size
 from vitrail.spec.pretraining import CLIPSpec, MAESpec
 
 Task = Literal["classify", "embed", "segment", "detect", "reconstruct", "match"]
@@ -19,6 +19,16 @@ class ClassifierSpec:
     multi_label: bool = False  # a sigmoid for each label, in place of one softmax
 
 
+@dataclass(frozen=True, kw_only=True)
+class ShortcutSpec:
+    """A cheap copy of a classifier that answers first. The classifier itself sees only the images it is unsure of."""
+
+    backbone: BackboneSpec
+    crop: float = 1.0  # the share of each side that it looks at, around the centre
+    size: Size  # to which that part is resized
+    margin: float = 0.0  # it is sure where its best class leads the next by this much probability
+
+
 HeadSpec = ClassifierSpec | SegmenterSpec | DetectorSpec | DETRSpec | MAESpec | CLIPSpec
 
 
@@ -30,7 +40,8 @@ class Spec:
     head: HeadSpec | None = None  # None: a bare encoder, which only embeds
     preprocess: Preprocess = field(default_factory=Preprocess)
     labels: tuple[str, ...] = ()
-    int8: bool = False  # the linear layers carry activation ranges, so a CPU can run them on integers
+    int8: tuple[str, ...] = ()  # the layers that compute on integers
+    shortcut: ShortcutSpec | None = None
     fp8: bool = False  # a GPU that has 8-bit floats may use them in the linear layers
 
     @property
@@ -38,6 +49,10 @@ class Spec:
         return self.head.task if self.head else "embed"
 
     @property
+    def multi_label(self) -> bool:
+        return isinstance(self.head, ClassifierSpec) and self.head.multi_label
+
+    @property
     def approximate(self) -> bool:
         """Whether the model rounds or picks tokens, so that two correct engines can differ visibly."""
-        return self.int8 or (isinstance(self.backbone, ViTSpec) and bool(self.backbone.keep))
+        return bool(self.int8 or self.shortcut or (isinstance(self.backbone, ViTSpec) and self.backbone.keep))

@@ -1,0 +1,1 @@
+"""The fastest form of a model that stays inside an accuracy budget."""
