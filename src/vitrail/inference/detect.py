@@ -18,7 +18,7 @@ from vitrail.spec import DETRSpec, Spec
 _DETR_THRESHOLD = 0.5
 _DENSE_THRESHOLD = 0.3  # its scores also estimate the overlap with the object, so they are lower
 _DENSE_FLOOR = 0.01  # lower scores add time to an evaluation and nothing to its figures
-_OVERLAP = 0.55  # of two boxes of one class that overlap more, the lesser is a duplicate
+_OVERLAP = 0.6  # of two boxes of one class that overlap more, the lesser is a duplicate
 _MOST_CANDIDATES = 10_000
 _MOST_BOXES = 1000
 

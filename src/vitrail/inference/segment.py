@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from vitrail.data.dataset import Dataset, Sample
-from vitrail.data.decode import ImageLike, open_image
+from vitrail.data.decode import ImageLike
 from vitrail.errors import UnreadableImage, VitrailError
 from vitrail.inference.runner import Request, Runner
-from vitrail.inference.tiles import Tile, cut_pixels, paint, tiles, whole_frame
+from vitrail.inference.tiles import Tile, cut_pixels, open_for, paint, tiles, whole_frame
 from vitrail.results.overlap import mask_figures
 from vitrail.results.segmentation import Segmentation
 from vitrail.spec import Spec
@@ -24,7 +24,7 @@ def predict(runner: Runner, images: Iterable[ImageLike], request: Request) -> It
     def inputs() -> Iterator[np.ndarray]:
         for source in images:
             try:
-                picture = open_image(source)
+                picture = open_for(source, spec)
             except UnreadableImage as error:
                 waiting.append(error.with_traceback(None))
                 continue

@@ -7,11 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
+from vitrail.data.decode import ImageLike, Picture, open_image
 from vitrail.data.frame import Frame
 from vitrail.spec import Preprocess, SegmenterSpec, Size, Spec
 
 _OVERLAP = 0.25  # of a tile, at least
 _SLACK = 1.2  # a picture that is this much larger than one tile is shrunk into it
+_NATIVE_TILE = 1024  # for pictures that are left at their own size
 _PIXELS_AT_ONCE = 1 << 21
 
 
@@ -21,10 +23,18 @@ class Tile(NamedTuple):
     columns: range
 
 
+def open_for(source: ImageLike, spec: Spec) -> Picture:
+    """Decode a picture, reduced where all of it goes into one input."""
+    size = spec.preprocess.size
+    return open_image(source, None if isinstance(spec.head, SegmenterSpec) and spec.head.tile == size else size)
+
+
 def whole_frame(original: Size, spec: Spec) -> Frame:
     """The picture at the scale that the model works at. It may reach past the input, and is then tiled."""
     head, fitted = spec.head, Frame.of(original, spec.preprocess)
-    if not isinstance(head, SegmenterSpec) or head.tile != fitted.size or spec.preprocess.size is None:
+    if spec.preprocess.size is None:
+        return Frame(original, original, (min(original[0], _NATIVE_TILE), min(original[1], _NATIVE_TILE)))
+    if not isinstance(head, SegmenterSpec) or head.tile != fitted.size:
         return fitted
     height, width = (max(round(side * head.scale), 1) for side in original)
     if 1 < max(height / fitted.size[0], width / fitted.size[1]) <= _SLACK:

@@ -25,6 +25,21 @@ def sine_positions(grid: Tensor, width: int) -> Tensor:
     return torch.cat([rows, columns], dim=-1).flatten(0, 1)
 
 
+def anchors(count: int, device: torch.device) -> Tensor:
+    """Equal boxes (Q, 4) whose centres are spread evenly over the input, on a golden-ratio lattice."""
+    steps = torch.arange(count, device=device) + 0.5
+    sides = torch.full_like(steps, (count + 1) ** -0.5)
+    return torch.stack([steps / count, steps * 0.618034 % 1, sides, sides], dim=-1).clamp(0.01, 0.99)
+
+
+def nearness(grid: Tensor, spec: DETRSpec) -> Tensor:
+    """A bias (1, h, Q, H W) that draws each query to its anchor (Gao et al., 2021), gently in some heads."""
+    rows, columns = ((torch.arange(side, device=grid.device) + 0.5) / side for side in grid.shape[2:])
+    across, down = anchors(spec.queries, grid.device)[:, :2, None, None].unbind(1)
+    distances = ((rows[:, None] - down).square() + (columns - across).square()).flatten(1)
+    return -2 * spec.queries * 0.5 ** torch.arange(spec.heads, device=grid.device).view(1, -1, 1, 1) * distances
+
+
 class EncoderLayer(nn.Module):
     """A post-norm block. Positions are added to the queries and keys of every layer, and never to the values."""
 
@@ -48,10 +63,10 @@ class DecoderLayer(nn.Module):
         self.cross_attention, self.cross_norm = Attention(spec.width, spec.heads), nn.LayerNorm(spec.width)
         self.mlp, self.norm2 = MLP(spec.width, spec.hidden, spec.activation), nn.LayerNorm(spec.width)
 
-    def forward(self, x: Tensor, queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
+    def forward(self, x: Tensor, queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor | None) -> Tensor:
         placed = x + queries
         x = self.norm1(x + self.attention.cross(placed, placed, x))
-        x = self.cross_norm(x + self.cross_attention.cross(x + queries, keys, values))
+        x = self.cross_norm(x + self.cross_attention.cross(x + queries, keys, values, bias))
         return self.norm2(x + self.mlp(x))
 
 
@@ -63,7 +78,7 @@ class DETR(DenseModel):
 
     def __init__(self, backbone: BackboneSpec, spec: DETRSpec, classes: int) -> None:
         super().__init__(backbone)
-        width = self.width = spec.width
+        self.spec, width = spec, spec.width
         self.projection = nn.Conv2d(backbone.pyramid[-1][1], width, 1)
         self.encoder = nn.ModuleList(EncoderLayer(spec) for _ in range(spec.encoder_depth))
         self.query_table = nn.Parameter(torch.empty(spec.queries, width).normal_())
@@ -74,6 +89,7 @@ class DETR(DenseModel):
         for weight in (*self.encoder.parameters(), *self.decoder.parameters()):
             if weight.ndim > 1:
                 nn.init.xavier_uniform_(weight)
+        nn.init.normal_(self.locate.get_parameter("2.weight"), std=0.01)
 
     def features(self, images: Tensor) -> list[Tensor]:
         return self.backbone.maps(images)[-1:]
@@ -83,14 +99,20 @@ class DETR(DenseModel):
 
     def decode(self, grid: Tensor) -> list[Tensor]:
         """The queries (B, Q, D) after each layer of the decoder. Training learns from them all."""
-        image, positions = self.projection(grid).flatten(2).transpose(1, 2), sine_positions(grid, self.width)
+        image, positions = self.projection(grid).flatten(2).transpose(1, 2), sine_positions(grid, self.spec.width)
+        start, bias = torch.zeros_like(self.query_table), None
+        if self.spec.anchored:
+            image, start, bias = image + positions, self.query_table, nearness(grid, self.spec)
         for layer in self.encoder:
             image = layer(image, positions)
-        keys, states = image + positions, [torch.zeros_like(self.query_table).expand(grid.shape[0], -1, -1)]
+        keys, states = image + positions, [start.expand(grid.shape[0], -1, -1)]
         for layer in self.decoder:
-            states.append(layer(states[-1], self.query_table, keys, image))
+            states.append(layer(states[-1], self.query_table, keys, image, bias))
         return states[1:]
 
     def read(self, queries: Tensor) -> tuple[Tensor, Tensor]:
         x = self.norm(queries)
-        return self.classify(x), self.locate(x).float().sigmoid()
+        boxes = self.locate(x).float()
+        if self.spec.anchored:
+            boxes = boxes + anchors(self.spec.queries, x.device).logit()
+        return self.classify(x), boxes.sigmoid()

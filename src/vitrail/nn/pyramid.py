@@ -91,14 +91,20 @@ class Pyramid(nn.Module):
             sum(_power_of_two(stride) < each for each in _STRIDES[: len(widths) - 1]) for stride, _ in sources
         ]
         self.levels[-1] = 0
+        self.dropout = nn.Dropout2d(0.2)
         self.lateral = nn.ModuleList(
             convolution(channels, widths[level], 1, active=False)
             for (_, channels), level in zip(sources, self.levels, strict=True)
         )
         self.context = nn.ModuleList(convolution(widths[0], widths[0], dilation=each) for each in spec.dilations)
         detail = (3, *reversed((*widths[1:], *_DETAIL_WIDTHS[len(widths) - 1 :])))
-        self.detail = nn.ModuleList(convolution(*pair, stride=2) for pair in pairwise(detail))
-        self.narrow = nn.ModuleList(convolution(*pair, 1, active=False) for pair in pairwise(widths))
+        self.detail = nn.ModuleList(nn.Sequential(convolution(*pair, stride=2)) for pair in pairwise(detail))
+        for stage, width in zip(self.detail[1:], detail[2:], strict=True):
+            stage.add_module("1", convolution(width, width))
+        self.enlarge = nn.ModuleList(
+            nn.Sequential(nn.ConvTranspose2d(above, width, 2, stride=2, bias=False), nn.BatchNorm2d(width))
+            for above, width in pairwise(widths)
+        )
         self.blend = nn.ModuleList(convolution(width, width) for width in widths[1:])
 
     def forward(self, images: Tensor, maps: Sequence[Tensor]) -> list[Tensor]:
@@ -108,7 +114,7 @@ class Pyramid(nn.Module):
         for layer in self.detail:
             x = layer(x)
             details.insert(0, x)
-        joining = [layer(x) for layer, x in zip(self.lateral, maps, strict=True)]
+        joining = [layer(self.dropout(x)) for layer, x in zip(self.lateral, maps, strict=True)]
 
         def from_backbone(level: int, size: Sequence[int]) -> list[Tensor]:
             return [resize(x, size) for x, at in zip(joining, self.levels, strict=True) if at == level]
@@ -118,10 +124,9 @@ class Pyramid(nn.Module):
         for layer in self.context:
             x = x + layer(x)
         pyramid = [x]
-        for level, (narrow, blend, detail) in enumerate(zip(self.narrow, self.blend, details, strict=False), 1):
-            size = detail.shape[2:]
-            x = resize(narrow(x), size)
-            x = x + blend(sum(from_backbone(level, size), x + detail))
+        for level, (enlarge, blend, detail) in enumerate(zip(self.enlarge, self.blend, details, strict=False), 1):
+            x = enlarge(x)
+            x = x + blend(sum(from_backbone(level, detail.shape[2:]), x + detail))
             pyramid.append(x)
         return pyramid
 

@@ -46,3 +46,4 @@ class DETRSpec:
     decoder_depth: int = 6
     queries: int = 100
     activation: Activation = "relu"
+    anchored: bool = False  # each query keeps near a point of its own, and so learns from far fewer steps

@@ -10,13 +10,12 @@ from vitrail.planning import gmacs
 from vitrail.spec import BackboneSpec, Size
 from vitrail.training.job import Job
 
-ENCODING_SHARE = 0.3  # of a run, for the frozen backbone's features
-
 _UNTIMED_GMACS = {"cpu": 55_000, "mps": 500_000, "cuda": 5_000_000}  # about a quarter of an hour on two slow cores
 _HEAD_GMACS_A_PIXEL = 6e-6
 _ENOUGH_IMAGES = 300  # to see more than this, the input is not made smaller
 _LEAST_PASSES = 1500  # of an image through a backbone that learns
 _AMPLE_PASSES = 20_000  # with these, a backbone that learns is worth its cost
+_ENCODING_SHARE = 0.4  # of a run, for a frozen backbone to see each image once
 _VALIDATION_SHARE = 0.12
 
 
@@ -53,7 +52,7 @@ class Plan:
         train, val = self.job.dataset.parts
         if self.frozen:
             images = min(len(train), _ENOUGH_IMAGES) + min(len(val), _ENOUGH_IMAGES // 3)
-            allowed = ENCODING_SHARE * self.gmacs / max(images, _ENOUGH_IMAGES // 3)
+            allowed = _ENCODING_SHARE * self.gmacs / max(images, _ENOUGH_IMAGES // 3)
         else:
             allowed = self.gmacs / (3 * _LEAST_PASSES)
         while wanted > least and cost(wanted) > allowed:

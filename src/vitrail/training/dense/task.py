@@ -10,6 +10,7 @@ import time
 from collections import Counter, deque
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -35,13 +36,17 @@ from vitrail.results.base import Result
 from vitrail.results.figures import save_png
 from vitrail.spec import Size, Spec
 from vitrail.training.dense.frozen import Remembering, packed, unpacked
-from vitrail.training.dense.plan import ENCODING_SHARE, Plan
+from vitrail.training.dense.plan import Plan
 from vitrail.training.dense.views import View, view_of
 from vitrail.training.task import Recipe, Task
 
 log = logging.getLogger(__name__)
 
-_MOST_BYTES = 3 << 30  # of kept features
+_MOST_BYTES = 4 << 30  # of kept features
+_FIRST_VIEWS_SHARE = 0.5  # of a timed run: an image that is not encoded by then is left out
+_VIEWS_SHARE = 0.3  # and further views of the images stop here
+_LEAST_VIEWS = 8
+_NEIGHBOURS = 32  # views that there was no room to keep are held while about this many others are in use
 _MOST_ROUNDS = 12  # of views over all the images
 _MOST_EPOCHS = 200
 _FULL_STEPS = 6000
@@ -64,6 +69,7 @@ class DenseTask(Task):
         self.size = self._in_cells(size)
         self.crop = self._in_cells(np.minimum(crop, size)) if crop and plan.frozen else self.size
         self.views: dict[Path, list[View]] = {}
+        self.unkept_view = lru_cache(2 * max(_NEIGHBOURS, min(tiles, 4 * _NEIGHBOURS)))(self._unkept_view)
         self.remembering: Remembering | None = None
         validated = plan.validation_images(tiles * plan.cost(size))
         if validated < len(self.dataset.val):
@@ -80,12 +86,12 @@ class DenseTask(Task):
         """`steps` is the length of a run on a frozen backbone that is given neither minutes nor epochs."""
         if not self.plan.frozen:
             batch = 4 if self.job.device == "cpu" else 8
-            steps = min(_FULL_STEPS, int(self.plan.gmacs / (3 * batch * self.plan.cost(self.size))))
+            steps = min(_FULL_STEPS, math.ceil(self.plan.gmacs / (3 * batch * self.plan.cost(self.size))))
         epochs = min(math.ceil(steps * batch / len(self.epoch(np.random.default_rng(0)))), _MOST_EPOCHS)
         if self.job.options.scratch:
-            return Recipe(epochs=max(epochs, 2), batch=batch, rate=rate, backbone_rate=min(5e-4 / rate, 1), **others)
+            return Recipe(epochs=epochs, batch=batch, rate=rate, backbone_rate=min(5e-4 / rate, 1), **others)
         share = backbone_rate / rate
-        return Recipe(epochs=max(epochs, 2), batch=batch, rate=rate, backbone_rate=share, layer_decay=0.85, **others)
+        return Recipe(epochs=epochs, batch=batch, rate=rate, backbone_rate=share, layer_decay=0.85, **others)
 
     def epoch(self, random: np.random.Generator) -> np.ndarray:
         samples = self.dataset.train
@@ -93,15 +99,21 @@ class DenseTask(Task):
         rarest = np.array([min((holders[each] for each in sample.classes), default=len(samples)) for sample in samples])
         crops = self.tiles * math.prod(self.size) / math.prod(self.crop)
         repeats = (crops * np.sqrt(_RARE * len(samples) / rarest).clip(1, 8)).round().astype(int)
-        return random.permutation(np.repeat(np.arange(len(samples)), repeats))
+        indices = np.repeat(np.arange(len(samples)), repeats)
+        if not self.plan.frozen or len(self.views) == len(samples):
+            return random.permutation(indices)
+        # The crops of an image come close together, so that one pass through the backbone serves them all.
+        spread = max(_NEIGHBOURS / self.tiles, 1)
+        return indices[np.argsort(random.permutation(len(samples))[indices] + random.uniform(0, spread, len(indices)))]
 
     def example(self, index: int, random: np.random.Generator) -> Sequence[Any]:
         sample = self.dataset.train[index]
         if kept := self.views.get(sample.path):
             view = kept[random.integers(len(kept))]
+        elif self.plan.frozen:
+            view = self.unkept_view(index, int(random.integers(self.tiles)))
         else:
             view = view_of(sample, self.dataset, self.spec, self.size, random, augmented=True)
-            view = self._encoded(view) if self.plan.frozen else view
         if self.plan.frozen and isinstance(self.model, PyramidModel):
             start = (self.focus(view, random) - np.divide(self.crop, 2)).clip(0, np.subtract(self.size, self.crop))
             top, left = (start / self.cell).round().astype(int) * self.cell
@@ -155,32 +167,29 @@ class DenseTask(Task):
     @torch.no_grad()
     def _encode(self) -> None:
         """Keep the features of the validation images, and of as many training views as time and memory allow."""
-        job, train = self.job, self.dataset.train
-        deadline = time.time() + ENCODING_SHARE * job.seconds_left()
-        room = job.decide("room", lambda: min(_MOST_BYTES, memory_of(job.device) // (4 * job.ranks.count)))
+        job, order = self.job, self._by_need(self.dataset.train)
+        began, seconds = time.time(), max(job.seconds_left(), 1e-3)
+        room = job.decide("room", lambda: min(_MOST_BYTES, memory_of(job.device) // (3 * job.ranks.count)))
         self.remembering = Remembering(self.model, room // 4)
         paths = [sample.path for sample in self.dataset.val]
         deque(track(self.runner().predict(paths), "Encoding validation images", len(paths)), maxlen=0)
         room -= room // 4 - self.remembering.room
 
-        order, one_round = self._by_need(train), len(train) * self.tiles
+        one_round = len(order) * self.tiles
         most = one_round * min(_MOST_ROUNDS, job.options.epochs or _MOST_ROUNDS)
         if not job.options.minutes:
-            affordable = int(ENCODING_SHARE * self.plan.gmacs / self.plan.cost(self.size)) - len(paths) * self.tiles
+            affordable = int(_VIEWS_SHARE * self.plan.gmacs / self.plan.cost(self.size)) - len(paths) * self.tiles
             most = min(most, max(affordable, one_round))
-        most = job.decisions.get("views", most)
+        most, resumed = job.decisions.get("views", most), "views" in job.decisions
 
         def make(number: int) -> View | UnreadableImage:
-            random = np.random.default_rng([job.options.seed, 2, number])
+            turn, place = divmod(number, len(order))
             try:
-                return view_of(
-                    order[number % len(order)], self.dataset, self.spec, self.size, random, number >= one_round
-                )
+                return self._view(order[place], turn, place)
             except UnreadableImage as error:
                 return error
 
-        began, count = time.time(), 0
-        deadline = max(deadline, began + ENCODING_SHARE / 2 * job.seconds_left())
+        count, full = 0, False
         with meter("Encoding training images") as report:
             for count, view in enumerate(prefetch(make, range(most)), 1):
                 if isinstance(view, UnreadableImage):
@@ -189,14 +198,24 @@ class DenseTask(Task):
                     view = self._encoded(view)
                     self.views.setdefault(order[(count - 1) % len(order)].path, []).append(view)
                     room -= view.pixels.nbytes * 4 // 3 + sum(x.nbytes for x in view.maps)
-                report(max(count / most, (time.time() - began) / max(deadline - began, 1e-3)))
-                late = "views" not in job.decisions and count >= 8 and time.time() > deadline
-                if job.ranks.gather(late)[0] or room < 0:
+                spent = (time.time() - began) / seconds
+                late = spent > (_FIRST_VIEWS_SHARE if count < one_round else _VIEWS_SHARE)
+                report(max(count / most, min(count / one_round, spent / _VIEWS_SHARE)))
+                late, full = job.ranks.gather((late and not resumed and count >= _LEAST_VIEWS, room < 0))[0]
+                if late or full:
                     break
         job.decisions["views"] = count
-        if count < len(train) and room >= 0:
-            log.info("There is time to learn from %d of the %d images.", count, len(train))
+        if count < len(order) and not full:
+            log.info("There is time to learn from %d of the %d images.", count, len(order))
             self.dataset = replace(self.dataset, train=order[:count])
+
+    def _view(self, sample: Sample, turn: int, number: int) -> View:
+        """The same for the same arguments. The first turns are left plain."""
+        random = np.random.default_rng([self.job.options.seed, 2, turn, number])
+        return view_of(sample, self.dataset, self.spec, self.size, random, augmented=turn >= self.tiles)
+
+    def _unkept_view(self, index: int, turn: int) -> View:
+        return self._encoded(self._view(self.dataset.train[index], turn, index))
 
     @torch.no_grad()
     def _encoded(self, view: View) -> View:

@@ -7,10 +7,9 @@ from PIL import Image
 from torch import Tensor
 
 from vitrail.data.dataset import Boxes, Dataset, Sample
-from vitrail.data.decode import open_image
 from vitrail.data.frame import Frame
 from vitrail.data.masks import IGNORED
-from vitrail.inference.tiles import cut, cut_pixels, whole_frame
+from vitrail.inference.tiles import cut, cut_pixels, open_for, whole_frame
 from vitrail.spec import Size, Spec
 
 _ZOOM = 1.35  # at most, in or out
@@ -60,7 +59,7 @@ def view_of(
     sample: Sample, dataset: Dataset, spec: Spec, size: Size, random: np.random.Generator, augmented: bool
 ) -> View:
     """An input of `size` from a random place. Unless `augmented`, it is as a prediction would see it."""
-    picture = open_image(sample.path)
+    picture = open_for(sample.path, spec)
     resized, margin = np.array(whole_frame(picture.size, spec).resized), np.zeros(2)
     if augmented:
         zoom = _ZOOM ** random.uniform(-1, 1) * _STRETCH ** random.uniform(-0.5, 0.5, 2)

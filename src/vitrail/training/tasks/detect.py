@@ -25,7 +25,7 @@ from vitrail.training.job import Job, backbone_of
 from vitrail.training.sizing import typical_size
 from vitrail.training.task import Task
 
-_SMALL_BOX = 26  # the side, in pixels of the input, that the small boxes of every class should have
+_SMALL_BOX = 23  # the side, in pixels of the input, that the small boxes of every class should have
 _SIDES = {DetectorSpec: (252, 896), DETRSpec: (512, 896)}  # of squares with the pixels of the usual inputs
 _LEAST = 168
 _CROP = 448
@@ -70,7 +70,7 @@ class DetectDensely(Detect):
 
     def __init__(self, plan: Plan, spec: Spec, module: DenseModel, crop: int) -> None:
         super().__init__(plan, spec, module, (crop, crop))
-        self.recipe = self.recipe_for(steps=1500, batch=4, rate=2e-3, checks=6, clip=10.0, average=True)
+        self.recipe = self.recipe_for(steps=2000, batch=4, rate=2e-3, checks=6, clip=10.0, average=True)
 
     def focus(self, view: View, random: np.random.Generator) -> np.ndarray:
         """Half of the crops are near a box, so that few and small objects are seen often enough."""
@@ -89,7 +89,7 @@ class DetectSets(Detect):
     def __init__(self, plan: Plan, spec: Spec, module: DenseModel, pretrained: bool) -> None:
         super().__init__(plan, spec, module)
         self.warm = pretrained
-        rate = 1e-4 if pretrained else 0.1 / self.model.width
+        rate = 1e-4 if pretrained else 0.1 / self.model.spec.width
         self.recipe = self.recipe_for(steps=800, batch=4, rate=rate, backbone_rate=rate / 10, checks=6, clip=0.1)
 
     def losses(self, images: Tensor, maps: list[Tensor], targets: Tensor) -> dict[str, Tensor]:
@@ -104,7 +104,7 @@ def _new_detr(spec: Spec, dataset: Dataset) -> DETRSpec:
     width = 256 if spec.backbone.features >= 256 else 64
     most = max(int((~sample.boxes.crowd).sum()) for sample in dataset.train if sample.boxes is not None)
     queries = min(max(2 * most, 10), 900)
-    return DETRSpec(width=width, heads=width // 32, hidden=4 * width, encoder_depth=1, decoder_depth=3, queries=queries)
+    return DETRSpec(width=width, hidden=4 * width, encoder_depth=1, decoder_depth=3, queries=queries, anchored=True)
 
 
 def _box_sides(dataset: Dataset) -> list[np.ndarray]:

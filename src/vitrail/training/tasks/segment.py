@@ -24,8 +24,10 @@ from vitrail.training.job import Job, backbone_of
 from vitrail.training.sizing import typical_size
 from vitrail.training.task import Task
 
-_SMALL = 280  # pictures with fewer pixels than a square of this side are enlarged to it
-_LEAST = 168  # and none is shrunk below this one
+# Sides are those of a square with as many pixels.
+_ENLARGEMENT = 1.3  # gives thin things more patches
+_SMALL = 280  # a smaller picture is enlarged to this, or to twice its size
+_LEAST = 168  # no picture is shrunk below this
 _LARGEST_INPUT = 640  # a larger one is tiled
 _TILE = 448
 _CROP = (224, 224)
@@ -59,7 +61,7 @@ class Segment(DenseTask):
 
     def __init__(self, plan: Plan, spec: Spec, module: DenseModel, tiles: int) -> None:
         super().__init__(plan, spec, module, _CROP, tiles)
-        self.recipe = self.recipe_for(steps=2400, batch=8, rate=4e-3, checks=5, warmup=0.05)
+        self.recipe = self.recipe_for(steps=3000, batch=8, rate=4e-3, checks=5, warmup=0.05)
 
     def focus(self, view: View, random: np.random.Generator) -> np.ndarray:
         """Half of the crops are centred on a class that is drawn evenly, however few its pixels."""
@@ -83,7 +85,8 @@ def _scale(plan: Plan, picture: Size) -> float:
         return tiles * plan.cost(size)
 
     side = math.sqrt(math.prod(picture))
-    return plan.scale(max(_SMALL / side, 1.0), min(_LEAST / side, 1.0), cost)
+    wanted = max(min(_SMALL / side, 2.0), min(_ENLARGEMENT, 0.95 * _LARGEST_INPUT / side), 1.0)
+    return plan.scale(wanted, min(_LEAST / side, 1.0), cost)
 
 
 def _tiling(plan: Plan, picture: Size, scale: float) -> tuple[Size, int]:

@@ -1,0 +1,144 @@
+import shutil
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+import torch
+from PIL import Image
+from support import cli, json_lines
+
+import vitrail
+from vitrail.data.read import read_dataset
+from vitrail.ranks import Ranks
+from vitrail.training.dense import task as dense_task
+from vitrail.training.job import Job
+from vitrail.training.options import Options
+from vitrail.training.tasks import detect, segment
+
+
+def train(data, model, output, *options):
+    [figures] = json_lines(cli("train", data, "--model", model, "--output", output, "--json", *options))
+    return figures
+
+
+def job_on(data, model, decisions=None, **options):
+    options = Options(model=str(model), **options)
+    return Job(read_dataset(data), options, "cpu", "fp32", Ranks(), time.time(), decisions or {})
+
+
+@pytest.fixture(scope="module")
+def segmenter(sets, encoders, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("segmenter")
+    return folder, train(sets / "masked", encoders / "vit", folder, "--epochs", 30, "--size", "native")
+
+
+@pytest.fixture(scope="module")
+def detector(sets, encoders, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("detector")
+    return folder, train(sets / "boxed", encoders / "swin", folder, "--epochs", 30, "--size", "64x96")
+
+
+def test_a_segmenter_learns_and_evaluate_agrees_with_its_validation(segmenter, sets):
+    folder, figures = segmenter
+    [again] = json_lines(cli("evaluate", sets / "masked", "--model", folder, "--json"))
+    assert figures["miou"] > 0.85
+    assert again["miou"] == pytest.approx(figures["miou"], abs=0.01)
+    assert [row["label"] for row in again["classes"]] == ["ground", "red", "blue"]
+    assert (folder / "examples.png").exists()
+
+
+def test_masks_have_the_size_of_the_upright_original_and_mirror_its_folders(segmenter, sets, tmp_path):
+    image = np.tile(np.asarray(Image.open(sets / "masked/val/images/12.png")), (3, 4, 1))
+    truth = np.tile(np.asarray(Image.open(sets / "masked/val/masks/12.png")), (3, 4))
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    for name, pixels, metadata in [("a", image, {}), ("b", np.rot90(image), {"exif": exif})]:
+        (tmp_path / "in" / name).mkdir(parents=True)
+        Image.fromarray(pixels).save(tmp_path / "in" / name / "same.png", **metadata)
+    outputs = ["--masks", tmp_path / "masks", "--draw", tmp_path / "drawn", "--json"]
+    answers = json_lines(cli("predict", tmp_path / "in", "--model", segmenter[0], *outputs))
+    for name, answer in zip("ab", answers, strict=True):
+        mask = np.asarray(Image.open(tmp_path / "masks" / name / "same.png"))
+        assert (mask == truth)[truth != 255].mean() > 0.93
+        shares = {each["index"]: each["score"] for each in answer["predictions"]}
+        assert shares == pytest.approx(dict(enumerate(np.bincount(mask.ravel()) / mask.size)), abs=1e-5)
+        assert Image.open(tmp_path / "drawn" / name / "same.png").width > mask.shape[1]
+
+
+def test_a_detector_learns_and_gives_boxes_in_original_pixels(detector, sets, tmp_path):
+    folder, figures = detector
+    [again] = json_lines(cli("evaluate", sets / "boxed", "--model", folder, "--json"))
+    assert figures["map50"] > 0.9
+    assert again["map"] == pytest.approx(figures["map"], abs=0.03)
+
+    sample = read_dataset(sets / "boxed").val[0]
+    Image.open(sample.path).resize((640, 480)).save(tmp_path / "large.png")
+    model = vitrail.load(folder)
+    found = model.predict(tmp_path / "large.png")
+    for index, box in zip(sample.boxes.classes, sample.boxes.xyxy, strict=True):
+        np.testing.assert_allclose(found.boxes[found.indices == index][0], 10 * box, atol=40)
+    assert len(model.predict(sample.path, threshold=1.0).boxes) == 0
+    assert cli("predict", tmp_path / "large.png", "--model", folder, "--draw", tmp_path / "drawn").returncode == 0
+    assert Image.open(tmp_path / "drawn/large.png").size == (640, 480)
+
+
+def test_warm_predictions_import_no_torch(segmenter, detector, sets):
+    image, folders = str(sets / "boxed/val/images/12.png"), [str(segmenter[0]), str(detector[0])]
+    for folder in folders:
+        vitrail.load(folder, device="cpu").predict(image)
+    script = f"import sys, vitrail\nfor f in {folders}: vitrail.load(f, device='cpu').predict({image!r})\n"
+    subprocess.run([sys.executable, "-c", script + "assert 'torch' not in sys.modules"], check=True)
+
+
+def test_a_request_that_does_not_suit_the_model_is_named(segmenter, detector, sets):
+    refused = cli("predict", sets / "boxed/val/images", "--model", segmenter[0], "--threshold", 0.5)
+    assert (refused.returncode, "--threshold" in refused.stderr) == (2, True)
+    assert "boxes" in cli("evaluate", sets / "masked", "--model", detector[0]).stderr
+
+
+def test_a_trained_head_is_the_start_for_the_next(segmenter, sets):
+    task = segment.create(job_on(sets / "masked", segmenter[0], epochs=1, size="native"))
+    assert task.eval().validate()["miou"] == pytest.approx(segmenter[1]["miou"], abs=0.01)
+
+
+@pytest.mark.parametrize(("options", "learns"), [([], False), (["--tune", "full"], True)])
+def test_the_backbone_learns_only_when_asked_to(sets, encoders, tmp_path, options, learns):
+    train(sets / "masked", encoders / "swin", tmp_path, "--epochs", 1, "--size", 32, *options)
+    before, after = vitrail.load(encoders / "swin").module, vitrail.load(tmp_path).module.backbone
+    same = {torch.equal(*pair) for pair in zip(before.parameters(), after.parameters(), strict=True)}
+    assert same == {not learns}
+
+
+def test_features_beyond_the_memory_limit_are_computed_once_an_epoch(sets, encoders, monkeypatch):
+    monkeypatch.setattr(segment, "_CROP", (28, 28))
+    monkeypatch.setattr(dense_task, "_MOST_BYTES", 50_000)
+    task = segment.create(job_on(sets / "masked", encoders / "vit", size="56x56"))
+    assert 0 < len(task.views) < len(task.dataset.train) == 12
+    random = np.random.default_rng(0)
+    examples = [task.example(index, random) for index in task.epoch(random)]
+    assert len(examples) == 4 * 12
+    assert task.unkept_view.cache_info().misses == 12 - len(task.views)
+
+
+def test_a_resumed_run_keeps_the_views_of_the_first(sets, encoders):
+    late = job_on(sets / "boxed", encoders / "vit", minutes=1e-6)
+    first = detect.create(late)
+    again = detect.create(job_on(sets / "boxed", encoders / "vit", dict(late.decisions), minutes=60))
+    assert len(first.dataset.train) < 12
+    assert (again.spec, again.dataset.train[0].path) == (first.spec, first.dataset.train[0].path)
+    for path, views in first.views.items():
+        np.testing.assert_array_equal([each.pixels for each in views], [each.pixels for each in again.views[path]])
+
+
+def test_small_boxes_get_a_larger_input(sets, encoders, tmp_path):
+    sizes = []
+    for side in (0.5, 0.04):
+        data = shutil.copytree(sets / "boxed", tmp_path / str(side))
+        for image in data.glob("*/images/*.png"):
+            Image.new("RGB", (640, 480)).save(image)
+            (image.parents[1] / "labels" / f"{image.stem}.txt").write_text(f"0 0.5 0.5 {side} {side}\n")
+        sizes.append(detect.create(job_on(data, encoders / "vit", tune="full")).spec.preprocess.size)
+    assert sizes[0][1] < 320
+    assert sizes[1][1] > 640
