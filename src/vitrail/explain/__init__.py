@@ -59,7 +59,7 @@ def explain_each(
     explainer = _explainers.setdefault(runner, Explainer(runner.checkpoint, runner.device))
 
     def probabilities(logits: np.ndarray) -> np.ndarray:
-        return Classification.of(logits, spec.labels, explainer.multi_label).scores
+        return Classification.of(logits, spec.labels, spec.multi_label).scores
 
     def scores(pictures: Iterable[np.ndarray]) -> Iterator[float]:
         return (float(probabilities(logits)[index]) for (logits,) in runner.engine().run(pictures))

@@ -58,6 +58,7 @@ def _attended(glance: Glance, share: Tensor, head: int | None = None) -> Tensor:
     return tokens.spread(layer.gather(received.reshape(1, -1), home)[0])
 
 
+@torch.enable_grad()
 def _received(glance: Glance, asking: Tensor, head: int | None) -> Tensor:
     """`asking` (M, N) times the attention matrices. That product is the gradient with respect to the values."""
     q, k, v = map(glance.attention.split_heads, glance.qkv.detach().chunk(3, dim=-1))

@@ -6,12 +6,19 @@ from torch import Tensor
 from vitrail.explain.trace import Trace
 from vitrail.spec import ResNetSpec, ViTSpec
 
+_OUTLIER = 3  # times a layer's mean magnitude
 
-def log_odds(logits: Tensor, index: int, multi_label: bool) -> Tensor:
-    """log(p / (1 - p)). It rises and falls with the probability, and its gradient does not vanish as p nears 1."""
+
+def margin(logits: Tensor, index: int, multi_label: bool) -> Tensor:
+    """How far a class stands above the others.
+
+    For the likeliest class this is the log-odds, which follow the probability and do not saturate. The log-odds of an
+    unlikely class would show only the winner, so it is compared more with the mean of the others the less likely it is.
+    """
     if multi_label or len(logits) == 1:
         return logits[index]
-    return logits[index] - torch.cat([logits[:index], logits[index + 1 :]]).logsumexp(0)
+    others, closeness = torch.cat([logits[:index], logits[index + 1 :]]), (logits[index] - logits.max()).exp().detach()
+    return logits[index] - torch.lerp(others.mean(), others.logsumexp(0), closeness)
 
 
 def libra(trace: Trace, score: Tensor) -> tuple[Tensor, int]:
@@ -21,11 +28,16 @@ def libra(trace: Trace, score: Tensor) -> tuple[Tensor, int]:
         (gradient,) = torch.autograd.grad(score, last.x)
         return trace.rows(last.x * gradient).sum(1).view(last.shape), trace.stride << last.halvings
     gradients = torch.autograd.grad(score, [tokens.x for tokens in trace.stream])
-    shares = [
-        tokens.spread(trace.rows(tokens.x.detach() * gradient).sum(1))
+    layers = (
+        trace.picture(tokens.spread(trace.rows(tokens.x.detach() * gradient).sum(1)))
         for tokens, gradient in zip(trace.stream, gradients, strict=True)
-    ]
-    return trace.picture(torch.stack(shares).sum(0)), trace.stride
+    )
+    return torch.stack([_levelled(values) for values in layers]).sum(0), trace.stride
+
+
+def _levelled(values: Tensor) -> Tensor:
+    """Scale one layer's map, and cap the few background tokens whose huge activations would drown it."""
+    return (values / (_OUTLIER * values.abs().mean())).nan_to_num().tanh()
 
 
 def grad_cam(trace: Trace, score: Tensor) -> tuple[Tensor, int]:

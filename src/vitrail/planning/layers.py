@@ -61,6 +61,8 @@ def _vit(spec: ViTSpec, size: Size) -> Iterator[Layer]:
             block = replace(block, macs=macs, working=working, saved=block.saved + pairs)
         if spec.layer_scale:
             block = replace(block, parameters=block.parameters + 2 * width, saved=block.saved + 2 * tokens * width)
+        if index == spec.depth - 1 and spec.pooling == "class":  # only the class token goes past q, k and v
+            block = replace(block, saved=5 * tokens * width)
         yield block
         tokens = kept
 
@@ -85,6 +87,8 @@ def _resnet(spec: ResNetSpec, size: Size) -> Iterator[Layer]:
     yield _convolution("stem", grid, 3, channels, kernel=3 if spec.small_stem else 7)
     if not spec.small_stem:
         grid = _strided(grid, 2)
+        pooled = 3 * math.prod(grid) * channels  # each maximum, and its 64-bit index
+        yield Layer(stage="stem", shape=(*grid, channels), parameters=0, macs=0, working=pooled, saved=pooled)
     for index, (depth, (_, width)) in enumerate(zip(spec.depths, spec.pyramid, strict=True)):
         stage, inner = f"stage {index + 1}", 64 << index
         for position in range(depth):

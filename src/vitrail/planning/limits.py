@@ -24,7 +24,8 @@ def check_fits(spec: Spec, size: Size, *, training: bool, batch: int, device: st
     if batch * activations(backbone, size, training) < _NEGLIGIBLE and _tokens(backbone, size) <= MAX_TOKENS:
         return
     purpose = ("to train" if training else "to predict") + (f" in batches of {batch}" if batch > 1 else "")
-    _check(backbone, size, partial(peak_memory, backbone, training=training, batch=batch), purpose, device)
+    needed = partial(peak_memory, backbone, training=training, batch=batch, bf16=device.startswith("cuda"))
+    _check(backbone, size, needed, purpose, device)
 
 
 def check_explainable(spec: Spec, size: Size, device: str) -> None:

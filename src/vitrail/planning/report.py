@@ -1,6 +1,6 @@
 """What `vitrail inspect` says of a model at one size."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from vitrail.planning.layers import Layer, layers
@@ -36,11 +36,16 @@ def report(spec: Spec, size: Size, batch: int = 1) -> Report:
     head_parameters, head_macs = _head_cost(spec, size)
     if spec.head:
         stages.append(Stage("head", (), 0, head_parameters, head_macs / 1e9))
+    if spec.shortcut:  # how often it spares the full pass depends on the images, so the total leaves its work out
+        quick = report(replace(spec, backbone=spec.shortcut.backbone, shortcut=None), spec.shortcut.size)
+        stages.append(Stage("shortcut", (), quick.tokens, quick.parameters, quick.gmacs))
+        head_parameters += quick.parameters
     macs, stride = head_macs + sum(layer.macs for layer in plan), backbone.pyramid[0][0]
     return Report(
         size=size,
         parameters=sum(stage.parameters for stage in stages),
-        tokens=-(-size[0] // stride) * -(-size[1] // stride) + (backbone.prefix if isinstance(backbone, ViTSpec) else 0),
+        tokens=-(-size[0] // stride) * -(-size[1] // stride)
+        + (backbone.prefix if isinstance(backbone, ViTSpec) else 0),
         gmacs=macs / 1e9,
         attention_share=sum(layer.attention_macs for layer in plan) / macs,
         inference_bytes=peak_memory(backbone, size, batch=batch, head=head_parameters),

@@ -2,7 +2,7 @@
 
 import textwrap
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,6 +12,7 @@ from PIL import Image
 
 from vitrail.data.frame import Frame
 from vitrail.results.figures import figure
+from vitrail.spec import Size
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -60,8 +61,7 @@ class Heatmap:
     @cached_property
     def values(self) -> np.ndarray:
         """(H, W) on the upright original, within -1 to 1. Below 0 is evidence against. What a crop cut off is 0."""
-        values = self.frame.map_to_original(self.on_input)
-        return np.divide(values, max(values.max(), -values.min()) or 1, out=values)
+        return self._at(self.frame.original)
 
     @cached_property
     def faithfulness(self) -> Faithfulness:
@@ -70,7 +70,7 @@ class Heatmap:
 
     def draw(self, image: Image.Image) -> Image.Image:
         """The upright original `image`, or a smaller copy, dimmed: amber for the class and blue against it."""
-        values = np.asarray(Image.fromarray(self.values).resize(image.size, Image.Resampling.BILINEAR))
+        values = self._at((image.height, image.width))
         picture = image.convert("L").point(lambda level: level * 0.7).convert("RGB")
         for colour, strength in ((_FOR, values), (_AGAINST, -values)):
             picture.paste(colour, mask=Image.fromarray((215 * strength.clip(0, 1)).astype(np.uint8)))
@@ -79,6 +79,10 @@ class Heatmap:
     def record(self) -> dict[str, Any]:
         answer = {"method": self.method, "index": self.index, "label": self.label, "score": round(self.score, 6)}
         return answer | {"faithfulness": self.faithfulness.record()}
+
+    def _at(self, size: Size) -> np.ndarray:
+        values = replace(self.frame, original=size).map_to_original(self.on_input)
+        return np.divide(values, max(values.max(), -values.min()) or 1, out=values)
 
     def __repr__(self) -> str:
         return f"Heatmap(method={self.method!r}, label={self.label!r}, score={self.score:.3f})"
