@@ -69,7 +69,7 @@ def train(
 
     plain = {name: os.fspath(value) if isinstance(value, os.PathLike) else value for name, value in options.items()}
     run.train(Path(data), Path(output), Options(**plain), resume, device, precision, started)
-    return load(Path(output).absolute(), device=device, precision=precision)
+    return load(Path(output), device=device, precision=precision)
 
 
 def compare(
@@ -92,6 +92,7 @@ class Model:
     """A model ready to answer. It is not a torch module: that is `module`."""
 
     def __init__(self, runner: Runner) -> None:
+        self.report: dict[str, Any] = {}  # what `optimize` measured, on the model that it returns
         self._runner = runner
         self._module: nn.Module | None = None
         self._module_stamp: object = None
@@ -107,10 +108,13 @@ class Model:
     @property
     def module(self) -> "nn.Module":
         """The PyTorch module, on the model's device. If you train it, every other method follows its new weights."""
+        import torch
+
         from vitrail.engines.placement import place, stamp
 
         if self._module is None:
-            self._module = place(self._runner.checkpoint.module(), self._runner.device)
+            with torch.inference_mode(False):  # or a first use under inference_mode would leave it untrainable
+                self._module = place(self._runner.checkpoint.module(), self._runner.device)
             self._module_stamp = stamp(self._module)
         return self._module
 
@@ -154,7 +158,8 @@ class Model:
         """One vector an image, (N, D). An unreadable image raises, since a missing row would shift the others."""
         listed = _listed(images)
         vectors = [_raising(vector) for vector in track(self.runner.embed(listed), "Embedding", len(listed))]
-        return np.stack(vectors) if vectors else np.empty((0, self.spec.backbone.features), np.float32)
+        width = getattr(self.spec.head, "features", self.spec.backbone.features)
+        return np.stack(vectors) if vectors else np.empty((0, width), np.float32)
 
     def embed_text(self, texts: str | Sequence[str]) -> np.ndarray:
         """CLIP's vector for each text, (N, D), in the space of the images' vectors."""
@@ -173,6 +178,26 @@ class Model:
         from vitrail.explain import explain
 
         return explain(self.runner, image, **options)
+
+    def optimize(
+        self,
+        data: PathLike,
+        output: PathLike | None = None,
+        *,
+        max_drop: float = 1.0,
+        calibrate: PathLike | None = None,
+        minutes: float | None = None,
+        seed: int = 0,
+    ) -> "Model":
+        """The fastest form of this model that loses at most `max_drop` points on `data`. It has a `report`."""
+        started = time.time()
+        from vitrail.optimize.run import optimize
+
+        folder, more = (None if path is None else Path(path) for path in (output, calibrate))
+        checkpoint, report = optimize(self.runner, Path(data), folder, max_drop, more, minutes, seed, started)
+        model = Model(self._runner_for(open_checkpoint(folder) if folder else checkpoint))
+        model.report = report
+        return model
 
     def export(self, path: PathLike, format: str = "onnx") -> None:
         """Write the model as "onnx", "openvino" or "timm", after checking that the export answers as it does."""

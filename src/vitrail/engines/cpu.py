@@ -60,7 +60,7 @@ class OpenVINOEngine(Engine):
 
     def _export(self, checkpoint: Checkpoint, method: str) -> np.ndarray:
         log.info("Preparing the model for this processor. Later runs start at once.")
-        from vitrail.engines.convert import to_openvino
+        from vitrail.engines.convert import suit_integer_kernels, to_openvino
         from vitrail.engines.graph import Graph, check_close, probe
 
         preprocess = checkpoint.spec.preprocess
@@ -68,6 +68,7 @@ class OpenVINOEngine(Engine):
         traced = probe(preprocess.fixed_size or (224, 256))
         checked = traced[:, ::-1].copy() if preprocess.fixed_size else probe((301, 230))
         expected = graph.settle(checked)
+        suit_integer_kernels(graph)
         model = to_openvino(graph, traced, (1, *(preprocess.fixed_size or (-1, -1)), 3))
         compiled = core().compile_model(model, "CPU", self._settings("LATENCY"))
         rounded = self.number_type == "bf16" or checkpoint.spec.approximate

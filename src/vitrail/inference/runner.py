@@ -13,10 +13,13 @@ import numpy as np
 from vitrail.checkpoints import Checkpoint
 from vitrail.data.dataset import Dataset, Sample
 from vitrail.data.decode import ImageLike
+from vitrail.data.prefetch import cores
 from vitrail.engines.base import Answer, Engine
+from vitrail.engines.cascade import CascadeEngine
 from vitrail.engines.choose import choose_engine
 from vitrail.engines.devices import check_precision, choose_device
 from vitrail.errors import UnreadableImage, UsageError, VitrailError
+from vitrail.planning import check_fits
 from vitrail.progress import track
 from vitrail.ranks import Ranks
 from vitrail.results.base import Result
@@ -55,14 +58,14 @@ class Runner:
 
     def engine(self, method: str = "forward") -> Engine:
         if method not in self._engines:
-            self._engines[method] = self._make_engine(self.checkpoint, method, self.device, self.precision)
+            self._engines[method] = self._new_engine(method)
         return self._engines[method]
 
     def answer(self, images: Iterable[ImageLike], method: str = "forward") -> Iterator[Answer | UnreadableImage]:
         return self.engine(method).answer(images, self.spec.preprocess)
 
     def predict(self, images: Sequence[ImageLike], request: Request = Request()) -> Iterator[Result | UnreadableImage]:
-        return self.ranks.share(partial(self._task().predict, self, request=request), images)
+        return self.ranks.share(partial(self.task.predict, self, request=request), images)
 
     def embed(self, images: Sequence[ImageLike]) -> Iterator[np.ndarray | UnreadableImage]:
         for answer in self.ranks.share(partial(self.answer, method="embed"), images):
@@ -70,7 +73,7 @@ class Runner:
 
     def evaluate(self, dataset: Dataset) -> dict[str, Any]:
         """The task's figures on the validation images, or on all where there is no split."""
-        task = self._task()
+        task = self.task
         dataset, request = task.plan_evaluation(self.spec, dataset)
         samples, unreadable = dataset.evaluation, []
 
@@ -88,7 +91,16 @@ class Runner:
         figures = task.measure(answers(), dataset)
         return {"images": len(samples) - len(unreadable), **figures, "unreadable": unreadable}
 
-    def _task(self) -> ModuleType:
+    def _new_engine(self, method: str) -> Engine:
+        if size := self.spec.preprocess.fixed_size:
+            check_fits(self.spec, size, training=False, batch=1, device=self.device)
+        if method == "forward" and self.spec.shortcut:
+            chunk = 32 * cores() if self.device == "cpu" else 2048
+            return CascadeEngine(self.engine("quick"), partial(self.engine, "full"), self.spec.shortcut.margin, chunk)
+        return self._make_engine(self.checkpoint, method, self.device, self.precision)
+
+    @property
+    def task(self) -> ModuleType:
         if self.spec.task == "embed":
             raise UsageError("this model has no head, so it cannot predict: use `embed`, or `train` it on your images")
         return import_module(f"vitrail.inference.{self.spec.task}")

@@ -1,7 +1,5 @@
 """A linear layer or a convolution on integers, written in floats so that it runs anywhere."""
 
-from typing import Any
-
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
@@ -39,17 +37,16 @@ class Int8(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         # The bias cancels most of the product, so 16-bit floats would leave little of the answer.
         with torch.autocast(x.device.type, enabled=False):
+            spread = (-1, 1, 1) if self.geometry else (-1,)
+            levels = x * self.gain.view(spread) + self.offset.view(spread)
+            levels = torch.fake_quantize_per_tensor_affine(levels, 1.0, 0, 0, INPUT_LEVELS)
             if self.geometry:
-                return self._convolve(x, *self.geometry)
+                return F.conv2d(levels, self._weight(self.weight), self.bias, *self.geometry)
             if self.as_convolution:
-                column = x.reshape(1, 1, -1, len(self.gain)).permute(0, 3, 1, 2)
-                return self._convolve(column).permute(0, 2, 3, 1).reshape(*x.shape[:-1], len(self.scale))
-            return F.linear(_levels(x * self.gain + self.offset), self._weight(self.weight), self.bias)
-
-    def _convolve(self, x: Tensor, *geometry: Any) -> Tensor:
-        kernel = self.weight if self.geometry else self.weight[:, :, None, None]
-        levels = _levels(x * self.gain.view(-1, 1, 1) + self.offset.view(-1, 1, 1))
-        return F.conv2d(levels, self._weight(kernel), self.bias, *geometry)
+                row = levels.reshape(1, 1, -1, len(self.gain)).permute(0, 3, 1, 2)
+                row = F.conv2d(row, self._weight(self.weight[:, :, None, None]), self.bias)
+                return row.permute(0, 2, 3, 1).reshape(*x.shape[:-1], len(self.scale))
+            return F.linear(levels, self._weight(self.weight), self.bias)
 
     def _weight(self, integers: Tensor) -> Tensor:
         weight = integers * self.scale.view(-1, *[1] * (integers.ndim - 1))
@@ -57,7 +54,3 @@ class Int8(nn.Module):
             return weight
         zeros = torch.zeros(len(self.scale), dtype=torch.int32)
         return torch.fake_quantize_per_channel_affine(weight, self.scale, zeros, 0, -128, 127)
-
-
-def _levels(x: Tensor) -> Tensor:
-    return torch.fake_quantize_per_tensor_affine(x, 1.0, 0, 0, INPUT_LEVELS)

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from vitrail.nn.int8 import INPUT_LEVELS, WEIGHT_LEVELS, Int8
 
-_FEWEST_OUTPUTS = 32  # a narrower layer costs nothing, and is usually the one that gives the answer
+_FEWEST_CHANNELS = 32  # a narrower layer costs little, and usually reads the pixels or gives the answer
 _MIGRATIONS = (0.0, 0.25, 0.5, 0.75)
 _FLOORS = (0.5, 0.9, 0.99)
 
@@ -46,7 +46,7 @@ def quantise(module: nn.Module, exercise: Callable[[], object]) -> list[str]:
         name: layer
         for name, layer in module.named_modules()
         if isinstance(layer, nn.Linear | nn.Conv2d) and getattr(layer, "groups", 1) == 1
-        if len(layer.weight) >= _FEWEST_OUTPUTS and "head" not in name.split(".")[-2:]
+        if min(layer.weight.shape[:2]) >= _FEWEST_CHANNELS and "head" not in name.split(".")[-2:]
     }
     seen = {name: Channels(layer.weight.shape[1]) for name, layer in layers.items()}
     hooks = [layer.register_forward_pre_hook(seen[name].see) for name, layer in layers.items()]
@@ -85,7 +85,9 @@ def _twin(layer: nn.Linear | nn.Conv2d, inputs: Channels) -> Int8:
         shape = spans**migration / peaks.amax(0).clamp(min=1e-6) ** min(migration, 1 - migration)
         widths = shape * (spans / shape).max()
         start = low if _is_padded(layer) else mean - below * widths / spans
-        return start, widths / INPUT_LEVELS, (peaks * widths / INPUT_LEVELS).amax(1).clamp(min=1e-12) / WEIGHT_LEVELS
+        steps = widths / INPUT_LEVELS
+        start = (start / steps).round() * steps  # zero is a level, since most of what follows a GELU is next to it
+        return start, steps, (peaks * steps).amax(1).clamp(min=1e-12) / WEIGHT_LEVELS
 
     def noise(choice: tuple[float, float]) -> float:
         start, steps, scales = grid(lows[0], highs[0], *choice)

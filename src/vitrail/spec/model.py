@@ -55,4 +55,6 @@ class Spec:
     @property
     def approximate(self) -> bool:
         """Whether the model rounds or picks tokens, so that two correct engines can differ visibly."""
-        return bool(self.int8 or self.shortcut or (isinstance(self.backbone, ViTSpec) and self.backbone.keep))
+        return bool(
+            self.int8 or self.fp8 or self.shortcut or (isinstance(self.backbone, ViTSpec) and self.backbone.keep)
+        )

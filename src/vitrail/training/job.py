@@ -12,6 +12,7 @@ import torch
 from vitrail.checkpoints import Checkpoint, describe, open_checkpoint
 from vitrail.data.dataset import Dataset
 from vitrail.engines.devices import autocast
+from vitrail.errors import UsageError
 from vitrail.nn import Backbone, build
 from vitrail.nn.block import MLP
 from vitrail.nn.families import build_backbone
@@ -74,8 +75,10 @@ class Job:
 def backbone_of(checkpoint: Checkpoint, classes: int = 0, **changes: Any) -> tuple[Spec, Backbone]:
     """The image encoder inside any model, with a new linear head for `classes` and `changes` to its description.
 
-    What `optimize` did to the model is left behind. The Spec has no head and no labels.
+    The Spec has no head and no labels.
     """
+    if checkpoint.spec.int8:
+        raise UsageError("a model in int8 cannot be trained: train its original, then optimise that")
     old = next(part for part in checkpoint.module().modules() if isinstance(part, Backbone))
     spec = replace(old.spec, keep=()) if isinstance(old.spec, ViTSpec) else old.spec
     new = build_backbone(replace(spec, **changes), classes)

@@ -16,6 +16,7 @@ from vitrail.data.read import read_dataset
 from vitrail.data.split import split
 from vitrail.engines.devices import check_precision, choose_device
 from vitrail.errors import VitrailError
+from vitrail.nn import Backbone
 from vitrail.planning import check_fits
 from vitrail.ranks import Ranks
 from vitrail.training.card import draw_curves, model_card
@@ -55,7 +56,9 @@ def train(
     job.decisions = saved["decisions"] if saved else {}
     torch.manual_seed(options.seed)
     task = import_module(f"vitrail.training.tasks.{_TASK_OF_LAYOUT.get(dataset.task, dataset.task)}").create(job)
-    if size := task.spec.preprocess.fixed_size:
+    backbones = (part for part in task.modules() if isinstance(part, Backbone))
+    backbone_learns = any(parameter.requires_grad for part in backbones for parameter in part.blocks.parameters())
+    if backbone_learns and not task.finished and (size := task.spec.preprocess.fixed_size):
         check_fits(task.spec, size, training=True, batch=task.recipe.batch // ranks.count, device=device)
     try:
         state = Loop(task, folder, saved).fit()

@@ -88,9 +88,8 @@ class Task(nn.Module):
 
     def runner(self, shared: bool = True) -> Runner:
         """Answers from the model as it is now. Unless `shared` is off, every rank must ask for the same."""
+        job, ranks = self.job, self.job.ranks if shared else Ranks()
+        return Runner(self.checkpoint(), job.device, job.precision, ranks, lambda _, method, *__: self.engine(method))
 
-        def engine(_: Checkpoint, method: str, device: str, precision: str) -> TorchEngine:
-            return TorchEngine(self.model, self.spec.preprocess, method, device, precision)
-
-        job = self.job
-        return Runner(self.checkpoint(), job.device, job.precision, job.ranks if shared else Ranks(), engine)
+    def engine(self, method: str = "forward") -> TorchEngine:
+        return TorchEngine(self.model, self.spec.preprocess, method, self.job.device, self.job.precision)

@@ -1,0 +1,216 @@
+"""Optimising a classifier: fewer bits, then a shortcut before the full pass, then the margin between the two."""
+
+import logging
+import math
+import time
+from copy import deepcopy
+from dataclasses import replace
+from typing import Any
+
+from torch import Tensor, nn
+
+from vitrail.checkpoints import Checkpoint
+from vitrail.data.dataset import Dataset, Sample
+from vitrail.engines.placement import has_fp8
+from vitrail.engines.pytorch import TorchEngine
+from vitrail.errors import VitrailError
+from vitrail.inference.runner import Runner
+from vitrail.nn import Backbone
+from vitrail.nn.cascade import Cascade, Shortcut
+from vitrail.optimize.loss import MARGINS, Passes, Reference, interval, is_within
+from vitrail.optimize.pool import Pool
+from vitrail.optimize.quantise import quantise
+from vitrail.optimize.recover import HELD_BACK, Recover
+from vitrail.optimize.search import describe, search
+from vitrail.optimize.shortcuts import Space, shortcut_of
+from vitrail.planning import gmacs
+from vitrail.ranks import Ranks
+from vitrail.spec import ShortcutSpec
+from vitrail.training.job import Job
+from vitrail.training.loop import Loop
+from vitrail.training.options import Options
+from vitrail.training.probe import targets_of
+
+log = logging.getLogger(__name__)
+
+_FEWEST_TO_CALIBRATE, _MOST_TO_CALIBRATE = 8, 200
+_FEWEST_FOR_A_SHORTCUT = 100
+_FEWEST_TO_DISTIL = 400
+_POOL_BYTES, _MOST_IN_POOL = 1 << 30, 2000
+_MOST_EPOCHS = 8
+_PRICE_IF_DISTILLED = 0.6  # distilling removes some of the repeats that the search sees
+_WORTHWHILE = 1.05  # the speed-up that a lever must bring
+
+
+class ClassifierSearch:
+    """`best` is the fastest model so far that is inside the budget on the confirming images."""
+
+    def __init__(
+        self,
+        runner: Runner,
+        searching: list[Sample],
+        confirming: list[Sample],
+        budget: float,
+        deadline: float,
+        seed: int,
+    ) -> None:
+        self.runner, self.spec, self.budget, self.deadline, self.seed = runner, runner.spec, budget, deadline, seed
+        assert self.spec.preprocess.fixed_size
+        self.size = self.spec.preprocess.fixed_size
+        original = runner.checkpoint.module().to(runner.device)
+        assert isinstance(original, Backbone)
+        self.original = original
+        sample = Pool.read([*confirming, *searching][:16], self.spec.preprocess)
+        if not sample or not confirming:
+            raise VitrailError("there are too few readable images to optimise on")
+        self.original_seconds = sample.seconds(runner.engine())
+        exact = runner if runner.precision == "fp32" else Runner(runner.checkpoint, runner.device, "fp32")
+        self.exact_seconds = sample.seconds(exact.engine())  # also about what PyTorch takes
+
+        count = min(self._affordable(0.13), _MOST_IN_POOL, _POOL_BYTES // (3 * math.prod(self.size)))
+        self.searching, self.confirming = (
+            Pool.read(part[:count], self.spec.preprocess) for part in (searching, confirming)
+        )
+        log.info("Searching on %d images, and confirming on %d others.", len(self.searching), len(self.confirming))
+        self.exact = exact.engine()
+        self.reference = Reference(self.confirming.logits(self.exact), self.spec.multi_label)
+        self.best, self.logits, self.seconds = runner.checkpoint, self.reference.logits, self.original_seconds
+        self.curve: list[dict[str, Any]] = []
+        self.levers: list[str] = []
+        self.notes: list[str] = []
+        self._plot("original", self.logits, self.seconds)
+
+    def run(self) -> tuple[Checkpoint, dict[str, Any]]:
+        if len(self.searching) >= _FEWEST_TO_CALIBRATE:
+            self._try_fewer_bits()
+        if min(len(self.confirming), 2 * len(self.searching)) >= _FEWEST_FOR_A_SHORTCUT:
+            self._try_shortcut()
+        else:
+            self.notes.append(
+                f"{len(self.searching) + len(self.confirming)} images are too few to tell what a cheaper model would "
+                "lose, so the mathematics is unchanged. Give it a few hundred, and time enough to use them."
+            )
+        agreeing = (self.reference.decisions(self.logits) == self.reference.decisions(self.reference.logits)).all(1)
+        return self.best, {
+            "images": len(self.confirming),
+            "agreement": float(agreeing.float().mean()),
+            **self._figures(self.logits, self.seconds),
+            "levers": self.levers,
+            "notes": self.notes,
+            "curve": self.curve,
+        }
+
+    def _try_fewer_bits(self) -> None:
+        if self.runner.device == "cpu":
+            module = deepcopy(self.original)
+            name, spec = "int8", replace(self.spec, int8=self._quantise(module))
+        elif has_fp8(self.runner.device):
+            module, name, spec = self.original, "fp8", replace(self.spec, fp8=True)
+        else:
+            return
+        checkpoint = Checkpoint.from_module(spec, module)
+        engine = self._runner_for(checkpoint).engine()
+        logits, seconds = self.confirming.logits(engine), self.confirming.seconds(engine)
+        self._plot(name, logits, seconds)
+        # Rounding moves every image's probabilities a little, so a few images suffice to show that it barely does.
+        harmless = float(self.reference.divergence(logits)) < self.budget / 2
+        losses = self.reference.regret(logits)
+        if not (is_within(losses, self.budget) or (harmless and losses.mean() <= self.budget)):
+            self.notes.append(f"{name} could not be shown to stay inside the budget.")
+        elif seconds * _WORTHWHILE > self.seconds:
+            self.notes.append(f"{name} is no faster for this model on this device.")
+        else:
+            self.best, self.logits, self.seconds = checkpoint, logits, seconds
+            self.levers.append(name)
+
+    def _try_shortcut(self) -> None:
+        reference = Reference(self.searching.logits(self.exact), self.spec.multi_label)
+        distilling = len(self.searching) >= _FEWEST_TO_DISTIL
+
+        def logits_of(spec: ShortcutSpec, count: int) -> Tensor:
+            return self.searching[:count].logits(self._eager(self._shortcut(spec)))
+
+        space, price = Space(self.spec.backbone, self.size), _PRICE_IF_DISTILLED if distilling else 1.0
+        until = time.time() + (0.3 if distilling else 0.55) * (self.deadline - time.time())
+        spec = search(space, self.size, logits_of, reference, self.budget, price, until)
+        quick = deepcopy(self._shortcut(spec))
+        distilled = distilling and self._distil(quick, reference)
+        factor = reference[:HELD_BACK].sharpening(self.searching[:HELD_BACK].logits(self._eager(quick)))
+        for parameter in quick.backbone.head.parameters():
+            parameter.data *= factor
+        full = self.best.spec
+        layers = [f"full.{name}" for name in full.int8]
+        layers += [f"quick.{name}" for name in (self._quantise(quick) if full.int8 else ())]
+        both = replace(full, shortcut=spec, int8=tuple(layers))
+        checkpoint = Checkpoint.from_module(both, Cascade(self.best.module(), quick))
+        self._choose_margin(checkpoint, describe(spec) + ", self-distilled" * distilled)
+
+    def _choose_margin(self, checkpoint: Checkpoint, lever: str) -> None:
+        """Lower the margin until the budget is no longer assured. Testing in a fixed order spends no confidence."""
+        engine = self._runner_for(checkpoint).engine("quick")
+        passes = Passes(self.confirming.logits(engine), self.logits, self.spec.multi_label)
+        quick_seconds, chosen, assured = self.confirming.seconds(engine), None, True
+        for margin in MARGINS:
+            logits, repeats = passes.answers(margin), float(passes.repeats(margin).float().mean())
+            seconds = quick_seconds + repeats * self.seconds
+            self._plot("two passes", logits, seconds)
+            drop = self._figures(logits, seconds).get("drop", {"low": 0})
+            assured = (
+                assured and is_within(self.reference.regret(logits), self.budget) and drop["low"] <= 100 * self.budget
+            )
+            if assured and seconds * _WORTHWHILE < self.seconds:
+                chosen = margin, logits, seconds, repeats
+        if chosen is None:
+            self.notes.append("No cheaper first pass was both faster and surely inside the budget on these images.")
+            return
+        margin, self.logits, self.seconds, repeats = chosen
+        assert checkpoint.spec.shortcut
+        self.best = replace(
+            checkpoint, spec=replace(checkpoint.spec, shortcut=replace(checkpoint.spec.shortcut, margin=margin))
+        )
+        self.levers.append(f"{lever}; {repeats:.0%} of the images then take the full pass")
+
+    def _distil(self, quick: Shortcut, reference: Reference) -> bool:
+        """Train `quick` for as long as the work that must follow allows. Returns whether that helped."""
+        share = gmacs(quick.spec.backbone, quick.spec.size) / gmacs(self.spec.backbone, self.size)
+        spare = self._affordable(0.8) / share - 2 * (len(self.confirming) + _MOST_TO_CALIBRATE + HELD_BACK)
+        samples = tuple(self.searching.samples[HELD_BACK:])
+        epochs = min(int(spare / (4.5 * len(samples))), _MOST_EPOCHS)  # a step costs about 4.5 exported passes
+        if epochs < 1:
+            return False
+        log.info("Teaching the first pass to answer as the original does, for %d epochs.", epochs)
+        options, runner = Options(epochs=epochs, seed=self.seed), self.runner
+        job = Job(Dataset("unlabelled", train=samples), options, runner.device, runner.precision, Ranks(), time.time())
+        state = Loop(Recover(job, self.spec, quick, self.searching, reference)).fit()
+        return state.best_figures["loss"] < state.history[0]["loss"]
+
+    def _quantise(self, module: nn.Module) -> tuple[str, ...]:
+        pool = self.searching[: min(max(self._affordable(0.05), _FEWEST_TO_CALIBRATE), _MOST_TO_CALIBRATE)]
+        return tuple(quantise(module, lambda: pool.logits(self._eager(module))))
+
+    def _figures(self, logits: Tensor, seconds: float) -> dict[str, Any]:
+        figures = {"speedup": self.original_seconds / seconds, "images_per_second": 1 / seconds}
+        drops = {"expected_drop": interval(self.reference.regret(logits))}
+        if any(sample.classes for sample in self.confirming.samples):
+            truth = targets_of(self.confirming.samples, logits.shape[1]).bool()
+            was, now = (
+                (self.reference.decisions(each) == truth).all(1).float() for each in (self.reference.logits, logits)
+            )
+            drops["drop"] = interval((was - now).numpy())
+        return figures | drops
+
+    def _plot(self, name: str, logits: Tensor, seconds: float) -> None:
+        self.curve.append({"name": name, **self._figures(logits, seconds)})
+
+    def _affordable(self, share: float) -> int:
+        """How many full passes in fp32 fit in `share` of the time that is left."""
+        return max(int(share * (self.deadline - time.time()) / self.exact_seconds), 16)
+
+    def _shortcut(self, spec: ShortcutSpec) -> Shortcut:
+        return shortcut_of(self.original, spec, len(self.spec.labels), self.spec.multi_label)
+
+    def _eager(self, module: nn.Module) -> TorchEngine:
+        return TorchEngine(module, self.spec.preprocess, "forward", self.runner.device, self.runner.precision)
+
+    def _runner_for(self, checkpoint: Checkpoint) -> Runner:
+        return Runner(checkpoint, self.runner.device, self.runner.precision)

@@ -1,0 +1,80 @@
+"""What a cheaper model loses, measured against the original's own probabilities rather than against noisy labels."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+from vitrail.nn.cascade import margins
+
+_ONE_SIDED_90 = 1.28
+_UNSEEN_MISTAKE = 0.5  # counted into the variance, so that a few images without a mistake prove nothing
+
+
+@dataclass(frozen=True)
+class Reference:
+    """The original's logits (N, K) on some images."""
+
+    logits: Tensor
+    multi_label: bool
+
+    def __getitem__(self, rows: slice | Tensor) -> "Reference":
+        return Reference(self.logits[rows], self.multi_label)
+
+    def decisions(self, logits: Tensor) -> Tensor:
+        """(N, K), true for each label that `logits` give."""
+        return logits > 0 if self.multi_label else F.one_hot(logits.argmax(1), logits.shape[1]).bool()
+
+    def regret(self, logits: Tensor) -> np.ndarray:
+        """For each image, how much less likely the original thinks these answers than its own."""
+        changes = self.decisions(self.logits).float() - self.decisions(logits).float()
+        worth = 2 * self.logits.sigmoid() - 1 if self.multi_label else self.logits.softmax(1)
+        return (changes * worth).sum(1).clamp(max=1).numpy()
+
+    def divergence(self, logits: Tensor, temperature: float = 1.0) -> Tensor:
+        """The mean Kullback-Leibler divergence from the original's probabilities."""
+        own, other = (self._log_probabilities(each.float() / temperature) for each in (self.logits, logits))
+        return F.kl_div(other, own, log_target=True, reduction="batchmean")
+
+    def sharpening(self, logits: Tensor) -> float:
+        """The factor that makes `logits` as confident as the original would have them be."""
+        return min(np.geomspace(0.6, 1.7, 15).tolist(), key=lambda factor: float(self.divergence(factor * logits)))
+
+    def _log_probabilities(self, logits: Tensor) -> Tensor:
+        return F.logsigmoid(torch.cat([logits, -logits], dim=1)) if self.multi_label else logits.log_softmax(1)
+
+
+def spread(losses: np.ndarray) -> float:
+    """The standard error of the mean loss."""
+    return float(np.sqrt(len(losses) * losses.var() + _UNSEEN_MISTAKE**2) / len(losses))
+
+
+def is_within(losses: np.ndarray, budget: float) -> bool:
+    """Whether the mean loss on new images is at most `budget`, with 90% confidence."""
+    return bool(losses.mean() + _ONE_SIDED_90 * spread(losses) <= budget)
+
+
+def interval(losses: np.ndarray) -> dict[str, float]:
+    """The mean loss and its 95% interval, in points."""
+    mean, reach = float(losses.mean()), 1.96 * spread(losses)
+    return {"points": 100 * mean, "low": 100 * (mean - reach), "high": 100 * (mean + reach)}
+
+
+@dataclass(frozen=True)
+class Passes:
+    """The logits of the quick and the full pass on the same images."""
+
+    quick: Tensor
+    full: Tensor
+    multi_label: bool
+
+    def repeats(self, margin: float) -> Tensor:
+        return margins(self.quick, self.multi_label) < margin
+
+    def answers(self, margin: float) -> Tensor:
+        return torch.where(self.repeats(margin)[:, None], self.full, self.quick)
+
+
+MARGINS = tuple(step / 50 for step in range(50, -1, -1))  # from repeating every image to repeating none

@@ -1,0 +1,86 @@
+"""The images that a search works on, decoded once."""
+
+import logging
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import cycle, islice
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from vitrail.data.dataset import Dataset, Sample
+from vitrail.data.prefetch import prefetch
+from vitrail.data.preprocess import prepare
+from vitrail.data.scan import find_images
+from vitrail.data.split import split
+from vitrail.engines.base import Engine
+from vitrail.errors import UnreadableImage
+from vitrail.progress import track
+from vitrail.spec import Preprocess
+
+log = logging.getLogger(__name__)
+
+_CONFIRMING_SHARE = 0.65
+_SECONDS_TIMED = 2.0
+
+
+def divide(dataset: Dataset, calibrate: Path | None, seed: int) -> tuple[list[Sample], list[Sample]]:
+    """The images to search on, and others to confirm on. Each list is shuffled."""
+    if calibrate:
+        confirming = dataset.evaluation
+        taken = {sample.path.resolve() for sample in confirming}
+        searching = [Sample(path) for path in find_images([calibrate]) if path.resolve() not in taken]
+        searching += dataset.train if dataset.val else ()
+    if not calibrate or not searching:
+        if not dataset.val:  # split without regard to class: there may be more classes than images
+            bare = Dataset("unlabelled", train=tuple(Sample(sample.path) for sample in dataset.train))
+            aside = {sample.path for sample in split(bare, seed, _CONFIRMING_SHARE).val}
+            searching = [sample for sample in dataset.train if sample.path not in aside]
+            confirming = tuple(sample for sample in dataset.train if sample.path in aside)
+        else:
+            searching, confirming = list(dataset.train), dataset.val
+    random = np.random.default_rng(seed)
+    searching, others = ([part[index] for index in random.permutation(len(part))] for part in (searching, confirming))
+    return searching, others
+
+
+@dataclass(frozen=True)
+class Pool:
+    samples: Sequence[Sample]
+    pixels: Sequence[np.ndarray]
+
+    @classmethod
+    def read(cls, samples: Sequence[Sample], preprocess: Preprocess) -> "Pool":
+        def attempt(sample: Sample) -> np.ndarray | None:
+            try:
+                return prepare(sample.path, preprocess).pixels
+            except UnreadableImage as error:
+                log.warning("Left out: %s", error)
+                return None
+
+        read = [pair for pair in zip(samples, prefetch(attempt, samples), strict=True) if pair[1] is not None]
+        return cls([sample for sample, _ in read], [pixels for _, pixels in read if pixels is not None])
+
+    def __len__(self) -> int:
+        return len(self.samples)
+
+    def __getitem__(self, part: slice) -> "Pool":
+        return Pool(self.samples[part], self.pixels[part])
+
+    def logits(self, engine: Engine) -> Tensor:
+        outputs = track(engine.run(self.pixels), "Measuring", len(self))
+        return torch.from_numpy(np.stack([each[0] for each in outputs]))
+
+    def seconds(self, engine: Engine) -> float:
+        """How long an image takes on `engine`, once that is warm and kept full."""
+        count, elapsed = 4, 0.0
+        list(engine.run(islice(cycle(self.pixels), count)))
+        while elapsed < _SECONDS_TIMED / 4:
+            count, start = 4 * count, time.perf_counter()
+            for _ in engine.run(islice(cycle(self.pixels), count)):
+                pass
+            elapsed = time.perf_counter() - start
+        return elapsed / count
