@@ -11,6 +11,7 @@ FASHION holds Fashion-MNIST's four .gz files. The first two need no network, and
 import argparse
 import csv
 import logging
+import os
 import random
 import statistics
 import tempfile
@@ -155,6 +156,7 @@ def main() -> None:
     logging.basicConfig(format="%(message)s")
     logging.getLogger("vitrail").setLevel(logging.INFO)
     with tempfile.TemporaryDirectory() as work:
+        os.environ["VITRAIL_CACHE"] = work  # graphs of throwaway models stay out of the user's cache
         arguments.row(arguments, Path(work))
 
 

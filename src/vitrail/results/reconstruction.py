@@ -24,7 +24,7 @@ class Reconstruction(Result):
 
     @property
     def score(self) -> float:
-        """Roughly the share of the hidden pixels' variance that was explained, since they are scaled to have 1."""
+        """1 for a perfect reconstruction, and 0 for an error as large as the variance of everyday photos."""
         return max(1 - self.loss, 0.0)
 
     def records(self, top: int | None = None) -> list[dict[str, Any]]:

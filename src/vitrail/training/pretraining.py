@@ -18,7 +18,7 @@ from vitrail.training.sizing import typical_size
 
 _SMALL_SIDE = 64  # pixels
 _FEWEST_PATCHES = 7  # along a side
-_FEWEST_BATCHES = 8  # in an epoch
+_FEWEST_BATCHES = 32  # in an epoch
 
 
 def starting_point(job: Job, published: str, family: str, otherwise: str) -> Checkpoint:
