@@ -94,6 +94,7 @@ def detr(data, count):
     from transformers import AutoImageProcessor, DetrForObjectDetection
 
     import vitrail
+    from vitrail.data.decode import open_image
     from vitrail.engines.cpu import has_bf16
 
     folder = data / "coco-val50"
@@ -102,15 +103,15 @@ def detr(data, count):
     processor, peer = AutoImageProcessor.from_pretrained(DETR), DetrForObjectDetection.from_pretrained(DETR).eval()
     model = vitrail.load(DETR, device="cpu")
 
-    with torch.inference_mode():
+    with torch.no_grad():
         pixels = processor(Image.open(paths[0]).convert("RGB"), return_tensors="pt")["pixel_values"]
         wanted, (logits, boxes) = peer(pixels), vitrail.load(DETR, device="cpu").module(pixels)
     report(logits=(logits - wanted.logits).abs().max().item(), boxes=(boxes - wanted.pred_boxes).abs().max().item())
 
     @torch.inference_mode()
-    def theirs(files, bf16):
+    def theirs(files, bf16=False, srgb=False):
         for path in files:
-            image = Image.open(path).convert("RGB")
+            image = open_image(path).image if srgb else Image.open(path).convert("RGB")
             pixels = processor(image, return_tensors="pt")["pixel_values"].contiguous(memory_format=torch.channels_last)
             with torch.autocast("cpu", enabled=bf16):
                 outputs = peer(pixels)
@@ -122,9 +123,11 @@ def detr(data, count):
         return ((found.boxes, found.scores, found.indices) for found in model.stream(files, threshold=0.0))
 
     peer.to(memory_format=torch.channels_last)
-    runs = {"vitrail": ours, "transformers fp32": lambda files: theirs(files, False)}
+    runs = {"vitrail": ours, "transformers fp32": theirs}
+    # vitrail applies a picture's colour profile and transformers does not, so this row is the one whose mAP must agree.
+    runs["transformers fp32, pictures in sRGB"] = lambda files: theirs(files, srgb=True)
     if has_bf16():
-        runs["transformers bf16"] = lambda files: theirs(files, True)
+        runs["transformers bf16"] = lambda files: theirs(files, bf16=True)
     for name, run in runs.items():
         list(run(paths[:2]))
         start = time.perf_counter()

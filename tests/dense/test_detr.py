@@ -57,7 +57,9 @@ def test_the_published_weights_give_the_logits_and_boxes_of_transformers():
         pytest.skip(f"{name} has not been downloaded")
     processor = DetrImageProcessorPil(size={"shortest_edge": 224, "longest_edge": 400})
     pixels = processor(Image.open(photo), return_tensors="pt")["pixel_values"]
-    wanted, (logits, boxes) = peer(pixels), vitrail.load(name, device="cpu").module(pixels)
+    model = vitrail.load(name, device="cpu")
+    wanted, (logits, boxes) = peer(pixels), model.module(pixels)
+    assert model.labels == [peer.config.id2label[index] for index in range(91)]
     torch.testing.assert_close(logits, wanted.logits, atol=1e-3, rtol=0)
     torch.testing.assert_close(boxes, wanted.pred_boxes, atol=1e-3, rtol=0)
 

@@ -114,5 +114,6 @@ class DETR(DenseModel):
         x = self.norm(queries)
         boxes = self.locate(x).float()
         if self.spec.anchored:
-            boxes = boxes + anchors(self.spec.queries, x.device).logit()
+            start = anchors(self.spec.queries, x.device)
+            boxes = boxes + torch.log(start / (1 - start))  # OpenVINO has no logit
         return self.classify(x), boxes.sigmoid()

@@ -110,7 +110,7 @@ class Pyramid(nn.Module):
     def forward(self, images: Tensor, maps: Sequence[Tensor]) -> list[Tensor]:
         wanted, actual = self.stretch
         x = images if wanted == actual else resize(images, [side * wanted // actual for side in images.shape[2:]])
-        details = []
+        details: list[Tensor] = []
         for layer in self.detail:
             x = layer(x)
             details.insert(0, x)
