@@ -14,6 +14,8 @@ from support import randomise
 from vitrail.checkpoints import Checkpoint, open_checkpoint
 from vitrail.engines.graph import Graph
 from vitrail.nn import build
+from vitrail.nn.cascade import Cascade, Shortcut
+from vitrail.optimize import quantise
 from vitrail.spec import (
     ClassifierSpec,
     CLIPSpec,
@@ -22,6 +24,7 @@ from vitrail.spec import (
     MAESpec,
     Preprocess,
     SegmenterSpec,
+    ShortcutSpec,
     Spec,
     SwinSpec,
     ViTSpec,
@@ -38,6 +41,7 @@ KINDS = {
     "segmenter": (VIT, SegmenterSpec(widths=(8, 8), dilations=(1,), taps=2)),
     "detector": (VIT, DetectorSpec(widths=(8, 8), dilations=(1,), taps=2)),
     "detr": (VIT, DETRSpec(width=8, heads=2, hidden=8, encoder_depth=1, decoder_depth=1, queries=3)),
+    "optimised": (VIT, ClassifierSpec()),
     "mae": (VIT, MAESpec(width=8, depth=1, heads=2)),
     "clip": (VIT, CLIPSpec(features=4, width=8, depth=1, heads=1, vocabulary=9, context=4, end_token=8)),
 }
@@ -55,12 +59,24 @@ def test_it_answers_as_when_it_was_written(kind):
     np.testing.assert_allclose(answers(FOLDERS / kind), np.load(FOLDERS / kind / "answers.npy"), atol=1e-4, rtol=1e-4)
 
 
+def optimised(spec, module):
+    shortcut = ShortcutSpec(backbone=replace(VIT, keep=(0.5, 0.5)), crop=0.875, size=(12, 12), margin=0.01)
+    module = Cascade(module, randomise(Shortcut(shortcut, 2, False), seed=1))
+    quantise._FEWEST_CHANNELS = 8
+    images = torch.randn(8, 3, 16, 16, generator=torch.Generator().manual_seed(0))
+    layers = quantise.quantise(module, lambda: (module.full(images), module.quick(images)))
+    return replace(spec, shortcut=shortcut, int8=tuple(layers)), module
+
+
 if __name__ == "__main__":
     for kind, (backbone, head) in KINDS.items():
         if not (FOLDERS / kind).exists():
             labels = () if head is None or isinstance(head, MAESpec | CLIPSpec) else ("a", "b")
             spec = Spec(backbone=backbone, head=head, preprocess=Preprocess(size=(16, 16)), labels=labels)
-            Checkpoint.from_module(spec, randomise(build(spec))).save(FOLDERS / kind)
+            module = randomise(build(spec))
+            if kind == "optimised":
+                spec, module = optimised(spec, module)
+            Checkpoint.from_module(spec, module).save(FOLDERS / kind)
             np.save(FOLDERS / kind / "answers.npy", answers(FOLDERS / kind))
             for marker in (FOLDERS / kind).glob(".*"):
                 marker.unlink()

@@ -18,8 +18,7 @@ VERBS = ("predict", "embed", "evaluate", "train", "compare", "explain", "optimiz
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
 for verb in VERBS:
-    if os.path.exists(f"{os.path.dirname(__file__)}/{verb}.py"):  # TEMPORARY
-        app.command(verb)(getattr(import_module(f"vitrail.cli.{verb}"), verb))
+    app.command(verb)(getattr(import_module(f"vitrail.cli.{verb}"), verb))
 
 log = logging.getLogger("vitrail")
 
@@ -51,6 +50,7 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def main() -> None:
+    logging.getLogger("PIL").setLevel(logging.CRITICAL)  # an unreadable image is reported once, by its name
     sys.exit(run(sys.argv[1:]))
 
 

@@ -2,9 +2,11 @@
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -12,7 +14,8 @@ import numpy as np
 
 from vitrail.checkpoints import Checkpoint
 from vitrail.data.dataset import Dataset, Sample
-from vitrail.data.decode import ImageLike
+from vitrail.data.decode import ImageLike, image_size, open_image
+from vitrail.data.frame import Frame
 from vitrail.data.prefetch import cores
 from vitrail.engines.base import Answer, Engine
 from vitrail.engines.cascade import CascadeEngine
@@ -62,7 +65,8 @@ class Runner:
         return self._engines[method]
 
     def answer(self, images: Iterable[ImageLike], method: str = "forward") -> Iterator[Answer | UnreadableImage]:
-        return self.engine(method).answer(images, self.spec.preprocess)
+        preprocess = self.spec.preprocess
+        return self.engine(method).answer(images if preprocess.fixed_size else map(self._fitting, images), preprocess)
 
     def predict(self, images: Sequence[ImageLike], request: Request = Request()) -> Iterator[Result | UnreadableImage]:
         return self.ranks.share(partial(self.task.predict, self, request=request), images)
@@ -90,6 +94,15 @@ class Runner:
 
         figures = task.measure(answers(), dataset)
         return {"images": len(samples) - len(unreadable), **figures, "unreadable": unreadable}
+
+    def _fitting(self, image: ImageLike) -> ImageLike:
+        """`image`, unless its own size is more than the model can take here."""
+        with suppress(UnreadableImage):
+            original = image_size(image) if isinstance(image, Path) else open_image(image).size
+            check_fits(
+                self.spec, Frame.of(original, self.spec.preprocess).size, training=False, batch=1, device=self.device
+            )
+        return image
 
     def _new_engine(self, method: str) -> Engine:
         if size := self.spec.preprocess.fixed_size:

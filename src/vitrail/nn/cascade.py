@@ -41,12 +41,15 @@ class Cascade(nn.Module):
 
     def __init__(self, full: nn.Module, quick: Shortcut) -> None:
         super().__init__()
-        self.full, self.quick = full, quick
+        self.full, self.quick, self.margin = full, quick, quick.spec.margin
 
     def forward(self, images: Tensor) -> Tensor:
         logits, margin = self.quick(images)
-        unsure = (margin < self.quick.spec.margin).nonzero()[:, 0]
-        return logits.index_put((unsure,), self.full(images.index_select(0, unsure)).to(logits.dtype))
+        unsure = (margin < self.margin).nonzero()[:, 0]
+        if len(unsure) > 0:
+            again = self.full(images.index_select(0, unsure)).type_as(logits)
+            logits = logits.scatter(0, unsure[:, None].expand_as(again), again)
+        return logits
 
     def embed(self, images: Tensor) -> Tensor:
         """Always the full pass, so that all vectors lie in one space."""

@@ -39,8 +39,8 @@ def create(job: Job) -> Task:
     if isinstance(encoder := source.spec.backbone, ViTSpec):
         if options.teacher or encoder.distilled:
             changes = {"distilled": True, "pooling": "class"}
-        elif source.spec.task != "classify":  # nothing has taught the class token alone to classify
-            changes = {"pooling": "class_and_mean"}
+        elif source.spec.task == "reconstruct":  # an MAE's class token has learnt nothing
+            changes = {"pooling": "mean"}
     spec, backbone = backbone_of(source, len(dataset.labels), **changes)
     size = job.decide("size", lambda: _size(job, spec, own_size))
     # The whole picture is used: what decides a user's class need not lie in the middle.

@@ -1,0 +1,138 @@
+import json
+from dataclasses import replace
+
+import numpy as np
+import onnxruntime
+import pytest
+import torch
+from PIL import Image
+from support import cli, json_lines, noise_image, tiny_model, write_colours
+
+import vitrail
+from vitrail.checkpoints import open_checkpoint
+from vitrail.data.read import read_dataset
+from vitrail.engines.graph import Graph, probe
+from vitrail.engines.runtime import core
+from vitrail.nn.cascade import margins
+from vitrail.optimize.pool import Pool, divide
+from vitrail.spec import ViTSpec
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    """Speeds are simulated, each engine that is timed being twice as fast as the last, so that every lever is kept."""
+    root = tmp_path_factory.mktemp("optimize")
+    data = write_colours(root / "data", {"a": 110, "b": 110, "c": 110})
+    start = tiny_model(root / "start", ViTSpec(width=32, depth=4, heads=2, patch=4, grid=(8, 8)))
+    vitrail.train(data, root / "model", model=start, tune="head")
+    seconds = iter([4e-3, 4e-3, 2e-3, 1e-3])
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Pool, "seconds", lambda *_: next(seconds))
+        patch.setattr("vitrail.optimize.classifier._FEWEST_TO_DISTIL", 110)
+        done = cli("optimize", data, "--model", root / "model", "--output", root / "fast", "--json")
+    return root, json_lines(done)[0]
+
+
+def test_the_saved_model_is_cheaper_and_inside_the_budget_on_new_images(run):
+    root, report = run
+    assert report["levers"][0] == "int8" and len(report["levers"]) == 2
+    assert report["expected_drop"]["points"] <= 1 and report["drop"]["low"] <= report["drop"]["high"]
+    assert (root / "fast/optimization.png").exists() and json.loads((root / "fast/optimization.json").read_text())[
+        "curve"
+    ]
+    fresh = write_colours(root / "fresh", {"a": 20, "b": 20, "c": 20}, seed=5)
+    assert json_lines(cli("evaluate", fresh, "--model", root / "fast", "--json"))[0]["top1"] == 1
+    fast, original = (vitrail.load(root / name).embed(fresh) for name in ("fast", "model"))
+    assert np.linalg.norm(fast - original) < 0.05 * np.linalg.norm(original)
+
+
+@pytest.fixture(scope="module")
+def mixed(run):
+    """The optimised model with a margin that sends half of some pictures through the full pass."""
+    checkpoint, pixels = open_checkpoint(run[0] / "fast"), probe((32, 32), 8)
+    with torch.no_grad():
+        quick, margin = Graph(checkpoint.module(), checkpoint.spec.preprocess, "quick")(torch.from_numpy(pixels))
+        (full,) = Graph(checkpoint.module(), checkpoint.spec.preprocess, "full")(torch.from_numpy(pixels))
+    ordered = margin.sort().values
+    gap = ordered.diff().argmax()
+    shortcut = replace(checkpoint.spec.shortcut, margin=float(ordered[gap : gap + 2].mean()))
+    replace(checkpoint, spec=replace(checkpoint.spec, shortcut=shortcut)).save(run[0] / "mixed")
+    unsure = margins(quick, False) < shortcut.margin
+    return vitrail.load(run[0] / "mixed"), pixels, torch.where(unsure[:, None], full, quick).numpy(), unsure.numpy()
+
+
+def test_each_image_gets_the_pass_that_its_own_margin_asks_for(mixed):
+    model, pixels, expected, _ = mixed
+    together = np.stack([logits for (logits,) in model.runner.engine().run(pixels)])
+    alone = np.stack([next(model.runner.engine().run([image]))[0] for image in pixels])
+    np.testing.assert_allclose(together, alone, atol=1e-3)
+    assert np.linalg.norm(together - expected) < 0.1 * np.linalg.norm(expected)
+
+
+def test_an_export_holds_both_passes_at_any_batch_size(mixed, tmp_path):
+    model, pixels, expected, unsure = mixed
+    model.export(tmp_path / "fast.xml", format="openvino")
+    model.export(tmp_path / "fast.onnx", format="onnx")
+    session = onnxruntime.InferenceSession(tmp_path / "fast.onnx")
+    compiled = core().compile_model(tmp_path / "fast.xml", "CPU")
+    for part in (slice(None), unsure, ~unsure):
+        for logits in (session.run(None, {"images": pixels[part]})[0], compiled(pixels[part])[0]):
+            assert np.linalg.norm(logits - expected[part]) < 0.1 * np.linalg.norm(expected[part])
+    with pytest.raises(vitrail.VitrailError, match="int8"):
+        model.export(tmp_path / "timm", format="timm")
+
+
+def test_too_few_images_say_so_and_change_no_mathematics(run, tmp_path):
+    (tmp_path / "few").mkdir()
+    for index in range(6):
+        Image.fromarray(noise_image(seed=index)).save(tmp_path / f"few/{index}.png")
+    done = cli("optimize", tmp_path / "few", "--model", run[0] / "model", "--output", tmp_path / "out")
+    assert done.returncode == 0 and "too few" in done.stderr
+    assert vitrail.load(tmp_path / "out").spec == vitrail.load(run[0] / "model").spec
+
+
+def test_an_interrupted_search_loses_nothing(run, tmp_path, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Pool, "logits", interrupt)
+    out = tiny_model(tmp_path / "out", labels=("old", "older"))
+    assert cli("optimize", run[0] / "data", "--model", run[0] / "model", "--output", out).returncode == 130
+    assert vitrail.load(out).labels == ["old", "older"]
+
+
+@pytest.mark.parametrize("calibrate", [None, "a", "."])
+def test_no_confirming_image_is_searched_on(run, calibrate):
+    data = run[0] / "data"
+    searching, confirming = divide(read_dataset(data), calibrate and data / calibrate, seed=0)
+    assert searching and confirming
+    assert not {sample.path.resolve() for sample in searching} & {sample.path.resolve() for sample in confirming}
+
+
+def test_what_cannot_be_optimised_or_trained_is_refused(run, tmp_path):
+    root = run[0]
+    for verb, model in [
+        ("optimize", root / "fast"),
+        ("optimize", tiny_model(tmp_path / "bare", labels=())),
+        ("train", root / "fast"),
+    ]:
+        assert cli(verb, root / "data", "--model", model, "--output", tmp_path / "out").returncode == 2
+
+
+def test_a_segmenter_gets_int8_inside_a_budget_in_miou(tmp_path):
+    random = np.random.default_rng(0)
+    for folder in ("images", "masks"):
+        (tmp_path / "data" / folder).mkdir(parents=True)
+    for index in range(24):
+        mask = np.kron(random.integers(0, 2, (2, 2)), np.ones((16, 16))).astype(np.uint8)
+        pixels = random.normal(60 + 120 * mask[..., None], 20, (32, 32, 3)).clip(0, 255).astype(np.uint8)
+        Image.fromarray(mask).save(tmp_path / f"data/masks/{index}.png")
+        Image.fromarray(pixels).save(tmp_path / f"data/images/{index}.png")
+    model = vitrail.train(
+        tmp_path / "data", tmp_path / "model", model=tiny_model(tmp_path / "start"), epochs=3, size=32
+    )
+    report = model.optimize(tmp_path / "data", tmp_path / "fast", max_drop=2).report
+    assert report["metric"] == "miou" and report["curve"][1]["name"] == "int8"
+    assert abs(report["curve"][1]["drop"]["points"]) < 2
+    scores = [vitrail.load(tmp_path / name).evaluate(tmp_path / "data")["miou"] for name in ("model", "fast")]
+    assert scores[1] == pytest.approx(scores[0], abs=0.02)

@@ -1,0 +1,80 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+from support import randomise
+
+from vitrail.nn import Swin, ViT
+from vitrail.nn.tokens import merging
+from vitrail.optimize.loss import Reference, is_within
+from vitrail.optimize.search import search
+from vitrail.optimize.shortcuts import Space, shortcut_of
+from vitrail.planning import gmacs
+from vitrail.spec import ShortcutSpec, SwinSpec, ViTSpec
+
+VIT = ViTSpec(width=16, depth=3, heads=2, patch=4, grid=(4, 4))
+
+
+@torch.no_grad()
+def test_merging_copies_of_a_token_changes_nothing():
+    """Three distinct patches stand for nine, so the blocks after the merge must see what they would have seen."""
+    model = randomise(ViT(VIT, 5))
+    torch.manual_seed(0)
+    distinct, sizes = torch.randn(2, 4, 16), torch.tensor([1, 4, 3, 2])
+    expected = model.blocks[0](distinct.repeat_interleave(sizes, dim=1))[:, 0]
+    split = distinct[:, [0, 1, 2, 3, 3]], torch.tensor([1.0, 4, 3, 1, 1]).expand(2, -1)
+    merged, merged_sizes = merging(model.blocks[0], *split, prefix=1, keep=3)
+    torch.testing.assert_close(merged[:, 0], expected)
+    assert merged.shape == (2, 4, 16) and merged_sizes.sum(1).tolist() == pytest.approx([10, 10])
+
+
+@given(st.integers(0, 100), st.floats(0.1, 0.9))
+@torch.no_grad()
+def test_an_answer_does_not_depend_on_the_batch(seed, share):
+    model = randomise(ViT(replace(VIT, keep=(share, share / 2, share / 2)), 5), seed)
+    images = torch.randn(3, 3, 16, 24, generator=torch.Generator().manual_seed(seed))
+    torch.testing.assert_close(model(images), torch.cat([model(image[None]) for image in images]), atol=1e-4, rtol=1e-4)
+
+
+@torch.no_grad()
+def test_a_smaller_window_keeps_each_offsets_bias():
+    model = randomise(Swin(SwinSpec(width=8, depths=(2,), heads=(2,), windows=(7,)), 3))
+    spec = ShortcutSpec(backbone=replace(model.spec, windows=(5,)), size=(20, 20))
+    small, large = shortcut_of(model, spec, 3, False).backbone.blocks[0].attention, model.blocks[0].attention
+    corner = [7 * row + column for row in range(5) for column in range(5)]
+    torch.testing.assert_close(small.bias(None, 1), large.bias(None, 1)[..., corner, :][..., corner])
+
+
+def test_regret_is_the_probability_given_up():
+    reference = Reference(torch.tensor([[0.6, 0.3, 0.1], [0.5, 0.4, 0.1]]).log(), multi_label=False)
+    assert reference.regret(torch.tensor([[0.0, 0, 1], [1, 0, 0]])) == pytest.approx([0.5, 0])
+    several = Reference(torch.tensor([[0.9, 0.4]]).logit(), multi_label=True)
+    assert several.regret(torch.tensor([[1.0, 1.0]])) == pytest.approx([0.2])
+
+
+def test_a_loss_over_the_budget_is_seldom_accepted_and_few_images_prove_nothing():
+    random = np.random.default_rng(0)
+    draws = (random.random((500, 400)) < 0.035) * random.uniform(0, 0.6, (500, 400))  # a mean of 1.05 points
+    assert np.mean([is_within(losses, 0.01) for losses in draws]) < 0.12
+    assert not is_within(np.zeros(30), 0.01) and is_within(np.zeros(300), 0.01)
+
+
+@pytest.mark.parametrize(("noise", "cheap"), [(0.0, True), (6.0, False)])
+def test_the_search_cuts_as_deep_as_the_task_allows(noise, cheap):
+    generator = torch.Generator().manual_seed(0)
+    reference, errors = (
+        Reference(3 * torch.randn(400, 10, generator=generator), False),
+        torch.randn(400, 10, generator=generator),
+    )
+
+    def share(spec):
+        return gmacs(spec.backbone, spec.size) / gmacs(SwinSpec(), (224, 224))
+
+    def run(spec, count):
+        return (reference.logits + noise * (1 - share(spec)) ** 4 * errors)[:count]
+
+    found = search(Space(SwinSpec(), (224, 224)), (224, 224), run, reference, 0.01, 1.0, float("inf"))
+    assert share(found) < 0.15 if cheap else 0.4 < share(found) < 0.9
