@@ -19,7 +19,7 @@ def choose_engine(checkpoint: Checkpoint, method: str, device: str, precision: s
     if device.startswith("cuda"):
         from vitrail.engines.cuda import CudaEngine
 
-        return CudaEngine(checkpoint.module(), spec.preprocess, method, device, precision)
+        return CudaEngine(checkpoint.module(), spec.preprocess, method, device, precision, spec.fp8)
     from vitrail.engines.pytorch import TorchEngine
 
     return TorchEngine(checkpoint.module(), spec.preprocess, method, device, precision)

@@ -1,0 +1,85 @@
+"""8-bit floats in the three large linear layers of each wide block, for inference.
+
+Nothing is calibrated. A norm's output has a known bound, which sets its scale, and the hidden layer is stored as it is,
+saturating at 448. `optimize` measures what that costs on the user's images.
+"""
+
+import torch
+from torch import Tensor, nn
+
+from vitrail.kernels.layer_norm import layer_norm
+from vitrail.kernels.linear import linear
+from vitrail.kernels.modules import FusedBlock, untouched
+from vitrail.kernels.narrow_mlp import WIDTHS
+from vitrail.nn.attention import Attention
+
+FP8 = torch.float8_e4m3fn
+_LARGEST = torch.finfo(FP8).max
+
+
+class Fp8Norm(nn.Module):
+    """A layer norm whose output is fp8, in units of `unit`."""
+
+    def __init__(self, norm: nn.LayerNorm) -> None:
+        super().__init__()
+        bound = (norm.weight.abs() * len(norm.weight) ** 0.5 + norm.bias.abs()).max().float()
+        self.unit, self.eps = bound.clamp(min=1e-12) / _LARGEST, norm.eps
+        self.gain, self.shift = norm.weight.float() / self.unit, norm.bias.float() / self.unit
+
+    def forward(self, x: Tensor) -> Tensor:
+        return layer_norm(x, self.gain, self.shift, self.eps, False, FP8)
+
+
+class Fp8Linear(nn.Module):
+    """fp8 inputs in units of `unit` -> bf16."""
+
+    def __init__(self, layer: nn.Linear, unit: Tensor) -> None:
+        super().__init__()
+        self.in_features, self.unit, self.bias = layer.in_features, unit, layer.bias.bfloat16()
+        self.weight, self.scale = _quantised(layer.weight, layer.weight.abs().max())
+
+    def forward(self, x: Tensor) -> Tensor:
+        rows = x.flatten(0, -2)
+        y = torch._scaled_mm(rows, self.weight.T, self.unit, self.scale, self.bias, None, torch.bfloat16, True)
+        return y.unflatten(0, x.shape[:-1])
+
+
+class Fp8FeedForward(nn.Module):
+    """x + MLP(norm(x)), with a scale for each output of both layers."""
+
+    def __init__(self, block: FusedBlock) -> None:
+        super().__init__()
+        self.norm, up, down = Fp8Norm(block.norm2), block.mlp.up, block.mlp.down
+        weight, scale = _quantised(up.weight, up.weight.abs().amax(1))
+        self.up = weight, up.bias, scale * self.norm.unit
+        weight, scale = _quantised(down.weight, down.weight.abs().amax(1))
+        layer_scale = 1.0 if block.add2.scale is None else block.add2.scale
+        self.down = weight, down.bias * layer_scale, scale * layer_scale
+
+    def forward(self, x: Tensor) -> Tensor:
+        return linear(linear(self.norm(x), *self.up, None, None), *self.down, None, x)
+
+
+class Fp8Block(FusedBlock):
+    rounded: Fp8FeedForward
+
+    def feed_forward(self, x: Tensor) -> Tensor:
+        return self.rounded(x)
+
+
+@torch.no_grad()
+def use_fp8(model: nn.Module) -> None:
+    """Round a fused model where it lies. It can then only infer, in bf16, on this device."""
+    for block in list(model.modules()):
+        if type(block) is FusedBlock and block.mlp.up.in_features > max(WIDTHS) and untouched(*block.mlp.children()):
+            block.__class__ = Fp8Block
+            block.add_module("rounded", Fp8FeedForward(block))
+            if type(block.attention) is Attention:
+                norm = Fp8Norm(block.norm1)
+                block.add_module("norm1", norm)
+                block.attention.add_module("qkv", Fp8Linear(block.attention.qkv, norm.unit))
+
+
+def _quantised(weight: Tensor, largest: Tensor) -> tuple[Tensor, Tensor]:
+    scale = largest.float().clamp(min=1e-12) / _LARGEST
+    return (weight.float() / scale[..., None]).to(FP8), scale

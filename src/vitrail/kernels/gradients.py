@@ -1,0 +1,104 @@
+"""The kernels as differentiable functions."""
+
+from typing import Any
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+from torch.autograd import Function
+from torch.autograd.function import once_differentiable
+
+from vitrail.kernels.hidden_backward import hidden_backward
+from vitrail.kernels.layer_norm import layer_norm, layer_norm_backward
+from vitrail.kernels.linear import linear
+from vitrail.kernels.narrow_mlp import WIDTHS, narrow_mlp
+from vitrail.kernels.residual_backward import residual_backward
+from vitrail.kernels.window_attention import window_attention, window_attention_backward
+
+_FEW_ROWS = 2048  # fewer would leave most of a GPU idle under the tiles of `linear`
+
+
+class Norm(Function):
+    """Returns x beside its norm. A residual path that starts from that x has its gradient added at no cost."""
+
+    @staticmethod
+    def forward(ctx: Any, x: Tensor, gain: Tensor, shift: Tensor, eps: float, merge: bool, dtype: torch.dtype) -> Any:
+        ctx.save_for_backward(x, gain)
+        ctx.set_materialize_grads(False)
+        ctx.eps, ctx.merge = eps, merge
+        return x.view_as(x), layer_norm(x, gain, shift, eps, merge, dtype)
+
+    @staticmethod
+    @once_differentiable
+    def backward(ctx: Any, d_skip: Tensor | None, d_normed: Tensor) -> Any:
+        d_x, (d_gain, d_shift) = layer_norm_backward(d_normed, *ctx.saved_tensors, ctx.eps, ctx.merge, d_skip)
+        return d_x, d_gain, d_shift, None, None, None
+
+
+class AttendInWindows(Function):
+    @staticmethod
+    def forward(ctx: Any, qkv: Tensor, qkv_bias: Tensor, table: Tensor, window: int, shift: int) -> Tensor:
+        ctx.save_for_backward(qkv, qkv_bias, table)
+        ctx.window, ctx.shift = window, shift
+        return window_attention(qkv, qkv_bias, table, window, shift)
+
+    @staticmethod
+    @once_differentiable
+    def backward(ctx: Any, d_out: Tensor) -> Any:
+        return *window_attention_backward(d_out, *ctx.saved_tensors, ctx.window, ctx.shift), None, None
+
+
+class Join(Function):
+    """x + kept linear(mixed): the end of a block's first half."""
+
+    @staticmethod
+    def forward(ctx: Any, x: Tensor, kept: Tensor | None, mixed: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+        ctx.save_for_backward(kept, mixed, weight)
+        return _join(x, kept, mixed, weight, bias)
+
+    @staticmethod
+    @once_differentiable
+    def backward(ctx: Any, d_out: Tensor) -> Any:
+        kept, mixed, weight = ctx.saved_tensors
+        d_update, d_bias = residual_backward(d_out, kept, weight.dtype)
+        return d_out, None, d_update @ weight, _weight_gradient(d_update, mixed), d_bias
+
+
+class FeedForward(Function):
+    """x + kept MLP(norm(x)), from the weight and bias of the norm and of both layers. It keeps only its inputs."""
+
+    @staticmethod
+    def forward(ctx: Any, x: Tensor, kept: Tensor | None, eps: float, *weights: Tensor) -> Tensor:
+        ctx.save_for_backward(x, kept, *weights[:-1])
+        ctx.eps = eps
+        gain, shift, up, up_bias, down, down_bias = weights
+        if x.shape[-1] in WIDTHS:
+            return narrow_mlp(x, list(weights), eps, kept, None, [])
+        normed = layer_norm(x, gain, shift, eps, False, up.dtype)
+        hidden = F.gelu(F.linear(normed, up, up_bias)) if _few(x) else linear(normed, up, up_bias, None, None, None)
+        return _join(x, kept, hidden, down, down_bias)
+
+    @staticmethod
+    @once_differentiable
+    def backward(ctx: Any, d_out: Tensor) -> Any:
+        x, kept, gain, shift, up, up_bias, down = ctx.saved_tensors
+        d_update, d_down_bias = residual_backward(d_out, kept, up.dtype)
+        normed = layer_norm(x, gain, shift, ctx.eps, False, up.dtype)
+        hidden, d_before, d_up_bias = hidden_backward(normed, d_update, up, up_bias, down)
+        d_x, (d_gain, d_shift) = layer_norm_backward(d_before @ up, x, gain, ctx.eps, False, d_out)
+        d_up, d_down = _weight_gradient(d_before, normed), _weight_gradient(d_update, hidden)
+        return d_x, None, None, d_gain, d_shift, d_up, d_up_bias, d_down, d_down_bias
+
+
+def _few(x: Tensor) -> bool:
+    return x.numel() < _FEW_ROWS * x.shape[-1]
+
+
+def _join(x: Tensor, kept: Tensor | None, inputs: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+    if kept is None and _few(x):
+        return x + F.linear(inputs, weight, bias.to(weight.dtype))
+    return linear(inputs, weight, bias, None, kept, x)
+
+
+def _weight_gradient(d_outputs: Tensor, inputs: Tensor) -> Tensor:
+    return d_outputs.flatten(0, -2).T @ inputs.flatten(0, -2)
