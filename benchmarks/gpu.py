@@ -128,20 +128,21 @@ def receive(pipe, seconds):
 
 def report(cases, results):
     versions = ", ".join(f"{library.__name__} {library.__version__}" for library in (torch, triton, timm))
-    print(f"\n{torch.cuda.get_device_name()}, {os.cpu_count()} cores, {versions}. Milliseconds a step.\n")
+    print(f"\n{torch.cuda.get_device_name()}, {os.cpu_count()} cores, {versions}. Milliseconds a step.")
+    print("The speed-up is over the fastest peer that finished.\n")
     print(f"| case | {' | '.join(PEERS)} | vitrail | speed-up | target |", "|---" * (len(PEERS) + 4) + "|", sep="\n")
     for case in cases:
         rows = [*(results.get((CASES[case].peers_of or case, peer), {}) for peer in PEERS), results[case, "vitrail"]]
-        cells = ["failed" if "failed" in row else f"{row['ms']:.2f}" if row else "" for row in rows]
-        *theirs, ours = [row.get("ms") for row in rows if row]
-        gain = f"{min(theirs) / ours:.2f}x" if theirs and "failed" not in cells else ""
+        cells = [f"{row['ms']:.2f}" if "ms" in row else "unfinished" if row else "" for row in rows]
+        theirs = [row["ms"] for row in rows[:-1] if "ms" in row]
+        gain = f"{min(theirs) / rows[-1]['ms']:.2f}x" if theirs and "ms" in rows[-1] else ""
         print("|", " | ".join([CASES[case].title, *cells, gain, f"{CASES[case].target}x"]), "|")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*", help=f"of {', '.join(CASES)}; all by default")
-    parser.add_argument("--seconds", type=float, default=480, help="the time allowed for compiling")
+    parser.add_argument("--seconds", type=float, default=490, help="the time allowed for compiling")
     options = parser.parse_args()
     chosen = options.cases or list(CASES)
     measured = run(chosen, options.seconds)

@@ -1,13 +1,9 @@
 """On a GPU these tests run the compiled kernels in bf16. Elsewhere they run in Triton's interpreter, which has fp16."""
 
 import os
-import shutil
 
 import pytest
 import torch
-
-if not shutil.which("nvidia-smi"):
-    os.environ["TRITON_INTERPRET"] = "1"
 
 pytest.importorskip("triton")
 

@@ -1,5 +1,8 @@
 """Layer norm with many rows to a program, which narrow rows need. It can gather Swin's 2x2 groups as it reads."""
 
+# mypy: disable-error-code="no-untyped-def"
+
+from functools import partial
 from typing import Any
 
 import torch
@@ -20,8 +23,8 @@ def plain_layer_norm(x: Tensor, weight: Tensor, bias: Tensor, eps: float, merge:
 
 
 def plain_gradients(d_out: Tensor, x: Tensor, weight: Tensor, eps: float, merge: bool, d_skip: Tensor | None) -> Any:
-    backward = torch.func.vjp(lambda *inputs: plain_layer_norm(*inputs, eps, merge, x.dtype), x, weight, weight)[1]
-    d_x, d_weight, d_bias = backward(d_out)
+    norm = partial(plain_layer_norm, eps=eps, merge=merge, dtype=x.dtype)
+    d_x, d_weight, d_bias = torch.func.vjp(norm, x, weight, weight)[1](d_out)
     return d_x if d_skip is None else d_x + d_skip, torch.stack([d_weight, d_bias])
 
 

@@ -114,7 +114,8 @@ class FusedBlock(Block):
         if isinstance(attention, FusedWindowAttention):
             mixed = attention.mixed(normed.to(dtype))
         else:
-            mixed = self.attend(*attention.qkv(normed).chunk(3, dim=-1), bias)
+            q, k, v = attention.qkv(normed).chunk(3, dim=-1)
+            mixed = self.attend(q, k, v, bias)
         if x.shape[-1] in WIDTHS and not (self.training or learning(x, self)):
             joining = _with_layer_scale(attention.out, self.add1, dtype)
             return narrow_mlp(x, self._second_half(dtype), self.norm2.eps, None, mixed, joining)

@@ -1,5 +1,7 @@
 """Averages groups of tokens. The matrix of who belongs where is made in registers, a tile at a time."""
 
+# mypy: disable-error-code="no-untyped-def"
+
 import torch
 import triton
 import triton.language as tl

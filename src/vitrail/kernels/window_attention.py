@@ -3,6 +3,9 @@
 The projection's bias is added here. Until then a padded token is zero, so no padded copy is needed.
 """
 
+# mypy: disable-error-code="no-untyped-def"
+
+from functools import partial
 from typing import Any
 
 import torch
@@ -32,9 +35,8 @@ def plain_window_attention(qkv: Tensor, qkv_bias: Tensor, table: Tensor, window:
 
 
 def plain_gradients(d_out: Tensor, qkv: Tensor, qkv_bias: Tensor, table: Tensor, window: int, shift: int) -> Any:
-    return torch.func.vjp(lambda *inputs: plain_window_attention(*inputs, window, shift), qkv, qkv_bias, table)[1](
-        d_out
-    )
+    attend = partial(plain_window_attention, window=window, shift=shift)
+    return torch.func.vjp(attend, qkv, qkv_bias, table)[1](d_out)
 
 
 def _output(qkv: Tensor, *_: Any) -> Tensor:
