@@ -96,7 +96,8 @@ def main():
         latencies = [timed(lambda path=path, name=name: singles[name](path)) for path in paths[:: len(paths) // 25]][1:]
         print(
             f"{name}: {speed:.1f} images/s, {speed / results['NNCF int8'][0]:.2f}x the peer;",
-            f"top-1 {(answers == truth).mean():.2%} of {len(paths)}, agreement {(answers == results['fp32'][1]).mean():.1%};",
+            f"top-1 {(answers == truth).mean():.2%} of {len(paths)},",
+            f"agreement {(answers == results['fp32'][1]).mean():.1%};",
             f"one image, median {1000 * statistics.median(latencies):.0f} ms",
         )
     reached, rate = (

@@ -121,7 +121,7 @@ def step():
         for turn in range(6):
             for who, model in models.items():
 
-                def keep(tensor, storages=kept[who] if turn == 0 else {}):  # noqa: B008
+                def keep(tensor, storages=kept[who] if turn == 0 else {}):
                     storages[tensor.untyped_storage().data_ptr()] = tensor.untyped_storage().nbytes()
                     return tensor
 

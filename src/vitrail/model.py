@@ -5,6 +5,7 @@ import os
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -32,6 +33,8 @@ log = logging.getLogger(__name__)
 
 PathLike = str | os.PathLike[str]
 Images = ImageLike | Iterable[ImageLike]
+
+_PART = 64  # images taken from a generator at a time
 
 
 def load(
@@ -147,17 +150,19 @@ class Model:
             raise UsageError(f"the threshold is a probability from 0 to 1, not {threshold}")
         if isinstance(labels, str):
             labels = [label.strip() for label in labels.split(",") if label.strip()]
-        listed = _listed(images)
-        results = self.runner.predict(listed, Request(None if labels is None else tuple(labels), threshold))
-        for image, result in zip(listed, track(results, "Predicting", len(listed)), strict=True):
-            if isinstance(result, Result) and isinstance(image, Path):
-                result.path = image
-            yield result
+        request = Request(None if labels is None else tuple(labels), threshold)
+        for listed in _lists(images):
+            results = track(self.runner.predict(listed, request), "Predicting", len(listed))
+            for image, result in zip(listed, results, strict=True):
+                if isinstance(result, Result) and isinstance(image, Path):
+                    result.path = image
+                yield result
 
     def embed(self, images: Images) -> np.ndarray:
         """One vector an image, (N, D). An unreadable image raises, since a missing row would shift the others."""
-        listed = _listed(images)
-        vectors = [_raising(vector) for vector in track(self.runner.embed(listed), "Embedding", len(listed))]
+        vectors: list[np.ndarray] = []
+        for listed in _lists(images):
+            vectors += map(_raising, track(self.runner.embed(listed), "Embedding", len(listed)))
         width = getattr(self.spec.head, "features", self.spec.backbone.features)
         return np.stack(vectors) if vectors else np.empty((0, width), np.float32)
 
@@ -222,13 +227,13 @@ def _is_one(images: object) -> bool:
     return images.ndim != 4 if isinstance(images, np.ndarray) else isinstance(images, Image.Image)
 
 
-def _listed(images: Any) -> list[ImageLike]:
-    """The images one by one, with each folder replaced by the files in it."""
+def _lists(images: Any) -> Iterator[list[ImageLike]]:
+    """The images, with each folder replaced by the files in it. A generator, which may be endless, comes in parts."""
     alone = isinstance(images, str | os.PathLike) or _is_one(images) or not isinstance(images, Iterable)
-    listed: list[ImageLike] = []
-    for image in [images] if alone else images:
-        listed += find_images([Path(image)]) if isinstance(image, str | os.PathLike) else [image]
-    return listed
+    limit, given = _PART if isinstance(images, Iterator) else None, iter([images] if alone else images)
+    while part := list(islice(given, limit)):
+        found = (find_images([Path(image)]) if isinstance(image, str | os.PathLike) else [image] for image in part)
+        yield list(chain.from_iterable(found))
 
 
 def _raising(value: Any) -> Any:

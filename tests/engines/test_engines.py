@@ -12,9 +12,10 @@ from support import cli, json_lines, noise_image, public_data, shell, tiny_model
 
 import vitrail
 from vitrail import cache
-from vitrail.engines.cpu import OpenVINOEngine
+from vitrail.engines.cpu import OpenVINOEngine, has_bf16
 from vitrail.engines.graph import Graph
 from vitrail.engines.pytorch import TorchEngine
+from vitrail.results.classification import softmax
 from vitrail.spec import ResNetSpec, SwinSpec, ViTSpec
 
 BACKBONES = {
@@ -60,12 +61,17 @@ def test_an_engine_reads_only_a_bounded_way_ahead(folder):
     assert next(taken) < 50 + 16 * os.cpu_count()
 
 
+def test_a_stream_from_a_generator_does_not_hold_it_all(folder):
+    assert len(list(islice(vitrail.load(folder).stream(noise_image() for _ in count()), 100))) == 100
+
+
 def test_default_settings_agree_with_fp32_on_real_photos():
     photos = sorted(public_data("imagenet-val").glob("*.JPEG"))[:24]
     model = vitrail.load()
     plain = TorchEngine(model.module, model.spec.preprocess, "forward", "cpu", "fp32")
-    expected = [answer.outputs[0].argmax() for answer in plain.answer(photos, model.spec.preprocess)]
-    assert [result.index for result in model.predict(photos)] == expected
+    expected = [softmax(answer.outputs[0]) for answer in plain.answer(photos, model.spec.preprocess)]
+    scores = [result.scores for result in model.predict(photos)]
+    np.testing.assert_allclose(scores, expected, atol=0.05 if has_bf16() else 1e-4)
 
 
 def test_a_model_follows_its_module_when_that_is_trained(folder, tmp_path):

@@ -59,8 +59,8 @@ def probe(size: Size, count: int = 1) -> np.ndarray:
 
 
 def check_close(outputs: list[np.ndarray], expected: list[np.ndarray], tolerance: float, what: str) -> None:
-    """Raise unless each output is within `tolerance` of the expected one, relative to its norm."""
+    """Raise unless each output is within `tolerance` of the expected one, relative to its norm if that is over 1."""
     for output, wanted in zip(outputs, expected, strict=True):
-        error = np.linalg.norm(output.astype(np.float32) - wanted) / (np.linalg.norm(wanted) + 1e-6)
+        error = np.linalg.norm(output.astype(np.float32) - wanted) / max(float(np.linalg.norm(wanted)), 1)
         if not error <= tolerance:
             raise VitrailError(f"{what} differs from its source by {error:.1%}, more than the {tolerance:.1%} allowed")

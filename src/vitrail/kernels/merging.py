@@ -24,9 +24,7 @@ def merging(block: Block, x: Tensor, sizes: Tensor | None, prefix: int, keep: in
 
     logits, directions = token_scores(attention.split_heads(q)[:, :, 0], attention.split_heads(k))
     importance, directions = (logits + log_sizes[:, None]).softmax(-1).mean(1)[:, prefix:], directions[:, prefix:]
-    kept = importance.topk(keep, dim=1).indices
-    anchors = directions.gather(1, kept[..., None].expand(-1, -1, directions.shape[-1]))
-    nearest = (directions @ anchors.transpose(1, 2)).argmax(-1)
+    nearest = tokens.groups(importance, directions, keep)
     homes = torch.cat([torch.arange(prefix, device=x.device).expand(len(x), -1), prefix + nearest], dim=1)
     x, sizes = token_average(x, log_sizes, homes, prefix + keep)
     return block.feed_forward(x), sizes

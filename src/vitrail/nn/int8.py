@@ -1,5 +1,7 @@
 """A linear layer or a convolution on integers, written in floats so that it runs anywhere."""
 
+from typing import Any
+
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
@@ -27,7 +29,7 @@ class Int8(nn.Module):
         super().__init__()
         assert isinstance(layer, nn.Linear | nn.Conv2d)
         outputs, inputs = layer.weight.shape[:2]
-        self.geometry = (layer.stride, layer.padding, layer.dilation) if isinstance(layer, nn.Conv2d) else None
+        self.geometry: Any = (layer.stride, layer.padding, layer.dilation) if isinstance(layer, nn.Conv2d) else None
         self.register_buffer("weight", torch.zeros(layer.weight.shape, dtype=torch.int8))
         self.register_buffer("scale", torch.ones(outputs))
         self.register_buffer("bias", torch.zeros(outputs))

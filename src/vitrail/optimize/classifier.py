@@ -21,7 +21,7 @@ from vitrail.optimize.loss import MARGINS, Passes, Reference, interval, is_withi
 from vitrail.optimize.pool import Pool
 from vitrail.optimize.quantise import quantise
 from vitrail.optimize.recover import HELD_BACK, Recover
-from vitrail.optimize.search import describe, search
+from vitrail.optimize.search import ANCHOR_IMAGES, describe, search
 from vitrail.optimize.shortcuts import Space, shortcut_of
 from vitrail.planning import gmacs
 from vitrail.ranks import Ranks
@@ -36,6 +36,7 @@ log = logging.getLogger(__name__)
 _FEWEST_TO_CALIBRATE, _MOST_TO_CALIBRATE = 8, 200
 _FEWEST_FOR_A_SHORTCUT = 100
 _FEWEST_TO_DISTIL = 400
+_IMAGES_A_CLASS_TO_DISTIL = 20  # with one image for each of ImageNet's classes, it changed nothing
 _POOL_BYTES, _MOST_IN_POOL = 1 << 30, 2000
 _MOST_EPOCHS = 8
 _PRICE_IF_DISTILLED = 0.6  # distilling removes some of the repeats that the search sees
@@ -113,7 +114,7 @@ class ClassifierSearch:
         logits, seconds = self.confirming.logits(engine), self.confirming.seconds(engine)
         self._plot(name, logits, seconds)
         # Rounding moves every image's probabilities a little, so a few images suffice to show that it barely does.
-        harmless = float(self.reference.divergence(logits)) < self.budget / 2
+        harmless = float(self.reference.divergence(logits).mean()) < self.budget / 2
         losses = self.reference.regret(logits)
         if not (is_within(losses, self.budget) or (harmless and losses.mean() <= self.budget)):
             self.notes.append(f"{name} could not be shown to stay inside the budget.")
@@ -124,8 +125,9 @@ class ClassifierSearch:
             self.levers.append(name)
 
     def _try_shortcut(self) -> None:
-        reference = Reference(self.searching.logits(self.exact), self.spec.multi_label)
-        distilling = len(self.searching) >= _FEWEST_TO_DISTIL
+        distilling = len(self.searching) >= max(_FEWEST_TO_DISTIL, _IMAGES_A_CLASS_TO_DISTIL * len(self.spec.labels))
+        pool = self.searching if distilling else self.searching[:ANCHOR_IMAGES]
+        reference = Reference(pool.logits(self.exact), self.spec.multi_label)
 
         def logits_of(spec: ShortcutSpec, count: int) -> Tensor:
             return self.searching[:count].logits(self._eager(self._shortcut(spec)))

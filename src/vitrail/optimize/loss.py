@@ -34,13 +34,15 @@ class Reference:
         return (changes * worth).sum(1).clamp(max=1).numpy()
 
     def divergence(self, logits: Tensor, temperature: float = 1.0) -> Tensor:
-        """The mean Kullback-Leibler divergence from the original's probabilities."""
+        """For each image, the Kullback-Leibler divergence from the original's probabilities."""
         own, other = (self._log_probabilities(each.float() / temperature) for each in (self.logits, logits))
-        return F.kl_div(other, own, log_target=True, reduction="batchmean")
+        return F.kl_div(other, own, log_target=True, reduction="none").sum(1).clamp(min=0)
 
     def sharpening(self, logits: Tensor) -> float:
         """The factor that makes `logits` as confident as the original would have them be."""
-        return min(np.geomspace(0.6, 1.7, 15).tolist(), key=lambda factor: float(self.divergence(factor * logits)))
+        return min(
+            np.geomspace(0.6, 1.7, 15).tolist(), key=lambda factor: float(self.divergence(factor * logits).mean())
+        )
 
     def _log_probabilities(self, logits: Tensor) -> Tensor:
         return F.logsigmoid(torch.cat([logits, -logits], dim=1)) if self.multi_label else logits.log_softmax(1)

@@ -37,8 +37,8 @@ class Recover(Task):
 
     def forward(self, batch: Sequence[Any], progress: float) -> dict[str, Tensor]:
         logits, _ = self.model(self.normalise(batch[0]))
-        return {"original": Reference(batch[1], self.reference.multi_label).divergence(logits, _TEMPERATURE)}
+        return {"original": Reference(batch[1], self.reference.multi_label).divergence(logits, _TEMPERATURE).mean()}
 
     def validate(self) -> dict[str, Any]:
         reference, logits = self.reference[:HELD_BACK], self.pool[:HELD_BACK].logits(self.engine())
-        return {"loss": float(reference.divergence(logits * reference.sharpening(logits)))}
+        return {"loss": float(reference.divergence(logits * reference.sharpening(logits)).mean())}

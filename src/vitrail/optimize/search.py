@@ -14,7 +14,7 @@ from vitrail.spec import ShortcutSpec, Size
 
 log = logging.getLogger(__name__)
 
-_RANKING_IMAGES, _ANCHOR_IMAGES = 80, 400
+_RANKING_IMAGES, ANCHOR_IMAGES = 80, 400
 _ROUNDS = 3
 _USABLE_BUDGET = 0.5  # about what is left for the mean loss once its uncertainty is allowed for
 
@@ -42,21 +42,19 @@ def search(
     @cache
     def sharpened(spec: ShortcutSpec, count: int) -> Tensor:
         logits = run(spec, count)
-        logits = logits * reference[:count].sharpening(logits)
-        log.debug(
-            "%s: %.2f GMACs, divergence %.4f",
-            spec,
-            gmacs(spec.backbone, spec.size),
-            reference[:count].divergence(logits),
-        )
-        return logits
+        return logits * reference[:count].sharpening(logits)
 
+    @cache
     def divergence(point: Point) -> float:
-        return float(reference[:_RANKING_IMAGES].divergence(sharpened(space.spec(point), _RANKING_IMAGES)))
+        """The root keeps one wild image from deciding, and the repeats grow about as its cube."""
+        spec = space.spec(point)
+        value = float(reference[:_RANKING_IMAGES].divergence(sharpened(spec, _RANKING_IMAGES)).sqrt().mean() ** 3)
+        log.debug("%s costs %.2f and diverges by %.4f", spec, cost(point), value)
+        return value
 
     def repeats(point: Point) -> float:
-        part = reference[:_ANCHOR_IMAGES]
-        passes = Passes(sharpened(space.spec(point), _ANCHOR_IMAGES), part.logits, part.multi_label)
+        part = reference[:ANCHOR_IMAGES]
+        passes = Passes(sharpened(space.spec(point), ANCHOR_IMAGES), part.logits, part.multi_label)
         fitting = [
             margin for margin in MARGINS if part.regret(passes.answers(margin)).mean() <= _USABLE_BUDGET * budget
         ]

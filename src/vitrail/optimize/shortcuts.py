@@ -33,12 +33,12 @@ class Space:
         """Where to begin: at about two fifths of the cost, by fewer pixels and, for a ViT, by fewer tokens."""
         middle = len(self.sizes) * 3 // 8
         if isinstance(self.backbone, ViTSpec):
-            return [(0, 0, 3, 1, 2), (middle * 2 // 3, 1, 2, 0, 1)]
+            return [(0, 0, 3, 1, 2), (middle, 0, 1, 0, 1)]
         return [(middle, 1)]
 
     def neighbours(self, point: Point) -> Iterator[Point]:
         """One step along an axis, or along size and crop together, which keeps the scale of things."""
-        moves = [(0, 1), *((axis,) for axis in range(len(point)))]
+        moves = [*((axis,) for axis in reversed(range(len(point)))), (0, 1)]
         for axes, step in product(moves, (1, -1)):
             moved = tuple(place + step * (axis in axes) for axis, place in enumerate(point))
             if all(0 <= place < length for place, length in zip(moved, self.lengths, strict=True)):

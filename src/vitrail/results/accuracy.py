@@ -21,8 +21,8 @@ def single_label_figures(answers: Answers, labels: Sequence[str]) -> dict[str, A
         "top1": float(right.mean()),
         "top5": float(np.less(ranks, 5).mean()),
         "classes": [
-            {"index": int(i), "label": labels[i], "images": int(counts[i]), "top1": float(hits[i] / counts[i])}
-            for i in counts.nonzero()[0]
+            {"index": i, "label": labels[i], "images": int(counts[i]), "top1": float(hits[i] / counts[i])}
+            for i in counts.nonzero()[0].tolist()
         ],
     }
 
@@ -31,10 +31,10 @@ def multi_label_figures(answers: Answers, labels: Sequence[str]) -> dict[str, An
     """Mean average precision, F1 over all decisions at 0.5, and how often the best label is among the true ones."""
     pairs = list(answers)
     truth, scores = np.zeros((2, len(pairs), len(labels)))
-    for row, (classes, answer) in enumerate(pairs):
-        truth[row, list(classes)], scores[row, : len(answer)] = 1, answer
-    classes = [
-        {"index": int(i), "label": labels[i], "images": int(count), "ap": average_precision(truth[:, i], scores[:, i])}
+    for row, (true, answer) in enumerate(pairs):
+        truth[row, list(true)], scores[row] = 1, answer
+    classes: list[dict[str, Any]] = [
+        {"index": i, "label": labels[i], "images": int(count), "ap": average_precision(truth[:, i], scores[:, i])}
         for i, count in enumerate(truth.sum(0))
         if count
     ]

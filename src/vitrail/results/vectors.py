@@ -32,7 +32,7 @@ class VectorFile:
     def save(self, others: Mapping[str, Any]) -> None:
         with self.spool, atomic(self.path) as draft, draft.open("wb") as stream:
             self.spool.flush()
-            rows = np.memmap(self.spool, np.float32, "r").reshape(len(self.paths), -1) if self.paths else []
+            rows: Any = np.memmap(self.spool, np.float32, "r").reshape(len(self.paths), -1) if self.paths else []
             np.savez(stream, paths=np.array(self.paths, str), embeddings=rows, **others)
 
 

@@ -122,7 +122,7 @@ class Loop:
         torch.manual_seed(hash((job.options.seed, state.step, job.ranks.rank)))
         with job.autocast():
             losses = learner(batch, progress)
-        (sum(losses.values()) * self.batches.weight).backward()
+        (torch.stack(list(losses.values())).sum() * self.batches.weight).backward()
         norm = nn.utils.clip_grad_norm_(self.task.model.parameters(), self.recipe.clip)
         *values, norm_value = torch.stack([*losses.values(), norm]).detach().tolist()
         if not all(job.ranks.gather(math.isfinite(sum(values) + norm_value))):

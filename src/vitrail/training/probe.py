@@ -58,7 +58,7 @@ def some_of(samples: Sequence[Sample], count: float, every_class: bool) -> tuple
     if len(samples) <= count:
         return tuple(samples)
     seen: dict[tuple[int, ...], int] = {}
-    turns = []
+    turns: list[tuple[int, int, int]] = []
     for index in np.random.default_rng(0).permutation(len(samples)):
         seen[samples[index].classes] = seen.get(samples[index].classes, 0) + every_class
         turns.append((seen[samples[index].classes], len(turns), index))

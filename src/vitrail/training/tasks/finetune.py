@@ -28,7 +28,7 @@ _RATES = {ViTSpec: 7e-5, SwinSpec: 2e-4, ResNetSpec: 5e-4}  # at a batch of 16
 _FAMILIAR = 0.9  # where the closed-form head scores this, the lower half of the backbone suits the data as it is
 _SOLVED = 0.995
 _ALL_TOKENS_FROM = 0.92  # of the schedule: the model must also get used to whole images
-_EPOCHS_WORTH_ALL_LAYERS = 8
+_AMPLE_EPOCHS = 8  # with time for this many whole passes, fresh crops are worth more than the cache
 _CACHE_BYTES = 4 << 30
 _SURVEY_SHARE = 0.45  # of a timed run's arithmetic, at most
 
@@ -68,25 +68,25 @@ class FineTune(Labelled):
         self.vectors: dict[Sample, np.ndarray] = {}  # of the frozen backbone
         accuracy = self._probe()
         on_cpu, options = job.device == "cpu", job.options
-        ample = job.decide("ample", self._has_time_for_all_layers)
-        tune = options.tune or job.decide("tune", lambda: "full" if accuracy < _FAMILIAR or ample else "upper")
+        ample = job.decide("ample", self._has_time_to_augment)
+        tune = options.tune or job.decide("tune", lambda: "full" if accuracy < _FAMILIAR else "upper")
         self.first = self.halves.middle if tune == "upper" else 0
         if self.first:
             freeze_below(backbone, self.first)
-        else:
+        if ample or not self.first:
             self.cache = {}
         self.decodes = not self.cache
         self.tokens_kept = 0.5 if ample else 0.35 if self.first else 0.25
         self.crop = (0.7, 1.0) if ample or not isinstance(spec.backbone, ViTSpec) else (1.0, 1.0)
 
-        batch = (16 if self.first else 8) if on_cpu else 32
-        epochs = min(max(round(3000 / len(self.dataset.train)), 4), 12) * (1 if on_cpu else 3)
+        batch = 16 if self.first or not on_cpu else 8
+        epochs = min(max(round(3000 / len(self.dataset.train)), 4), 12) * (1 if on_cpu else 2)
         solved = accuracy >= _SOLVED and not options.tune and options.minutes is None and options.epochs is None
         self.finished = tune == "head" or solved
         self.recipe = Recipe(
             epochs=epochs,
             batch=batch,
-            rate=_RATES[type(spec.backbone)] * math.sqrt(min(batch, 16) / 16),
+            rate=_RATES[type(spec.backbone)] * math.sqrt(batch / 16),
             layer_decay=0.85,
             checks=6 if ample or epochs > 4 else 2,
             patience=4,
@@ -114,10 +114,10 @@ class FineTune(Labelled):
         self.dataset = replace(dataset, train=whole, val=val)
         return fit_head(self.backbone, torch.from_numpy(np.stack([self.vectors[s] for s in train])), train, dataset)
 
-    def _has_time_for_all_layers(self) -> bool:
+    def _has_time_to_augment(self) -> bool:
         if self.job.options.minutes is None:
             return self.job.device != "cpu"
-        return self.job.affordable_gmacs() > _EPOCHS_WORTH_ALL_LAYERS * 3 * self.gmacs * len(self.dataset.train)
+        return self.job.affordable_gmacs() > _AMPLE_EPOCHS * 3 * self.gmacs * len(self.dataset.train)
 
     def example(self, index: int, random: np.random.Generator) -> Sequence[Any]:
         sample = self.dataset.train[index]
