@@ -28,7 +28,6 @@ def run(tmp_path_factory):
     seconds = iter([4e-3, 4e-3, 2e-3, 1e-3])
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Pool, "seconds", lambda *_: next(seconds))
-        patch.setattr("vitrail.optimize.classifier._FEWEST_TO_DISTIL", 110)
         done = cli("optimize", data, "--model", root / "model", "--output", root / "fast", "--json")
     return root, json_lines(done)[0]
 

@@ -76,5 +76,5 @@ def test_the_search_cuts_as_deep_as_the_task_allows(noise, cheap):
     def run(spec, count):
         return (reference.logits + noise * (1 - share(spec)) ** 4 * errors)[:count]
 
-    found = search(Space(SwinSpec(), (224, 224)), (224, 224), run, reference, 0.01, 1.0, float("inf"))
+    found, _ = search(Space(SwinSpec(), (224, 224)), run, reference, 0.01, float("inf"))
     assert share(found) < 0.15 if cheap else 0.4 < share(found) < 0.9

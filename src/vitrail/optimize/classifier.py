@@ -10,7 +10,7 @@ from typing import Any
 from torch import Tensor, nn
 
 from vitrail.checkpoints import Checkpoint
-from vitrail.data.dataset import Dataset, Sample
+from vitrail.data.dataset import Sample
 from vitrail.engines.placement import has_fp8
 from vitrail.engines.pytorch import TorchEngine
 from vitrail.errors import VitrailError
@@ -20,26 +20,18 @@ from vitrail.nn.cascade import Cascade, Shortcut
 from vitrail.optimize.loss import MARGINS, Passes, Reference, interval, is_within
 from vitrail.optimize.pool import Pool
 from vitrail.optimize.quantise import quantise
-from vitrail.optimize.recover import HELD_BACK, Recover
-from vitrail.optimize.search import ANCHOR_IMAGES, describe, search
+from vitrail.optimize.search import describe, search
 from vitrail.optimize.shortcuts import Space, shortcut_of
-from vitrail.planning import gmacs
-from vitrail.ranks import Ranks
 from vitrail.spec import ShortcutSpec
-from vitrail.training.job import Job
-from vitrail.training.loop import Loop
-from vitrail.training.options import Options
 from vitrail.training.probe import targets_of
 
 log = logging.getLogger(__name__)
 
 _FEWEST_TO_CALIBRATE, _MOST_TO_CALIBRATE = 8, 200
 _FEWEST_FOR_A_SHORTCUT = 100
-_FEWEST_TO_DISTIL = 400
-_IMAGES_A_CLASS_TO_DISTIL = 20  # with one image for each of ImageNet's classes, it changed nothing
-_POOL_BYTES, _MOST_IN_POOL = 1 << 30, 2000
-_MOST_EPOCHS = 8
-_PRICE_IF_DISTILLED = 0.6  # distilling removes some of the repeats that the search sees
+_MOST_TO_SEARCH, _MOST_TO_CONFIRM = 400, 2000
+_POOL_BYTES = 1 << 30
+_SEARCH_SHARE = 0.55  # of the time left; the rest is for exporting and confirming
 _WORTHWHILE = 1.05  # the speed-up that a lever must bring
 
 
@@ -53,9 +45,8 @@ class ClassifierSearch:
         confirming: list[Sample],
         budget: float,
         deadline: float,
-        seed: int,
     ) -> None:
-        self.runner, self.spec, self.budget, self.deadline, self.seed = runner, runner.spec, budget, deadline, seed
+        self.runner, self.spec, self.budget, self.deadline = runner, runner.spec, budget, deadline
         assert self.spec.preprocess.fixed_size
         self.size = self.spec.preprocess.fixed_size
         original = runner.checkpoint.module().to(runner.device)
@@ -68,10 +59,9 @@ class ClassifierSearch:
         exact = runner if runner.precision == "fp32" else Runner(runner.checkpoint, runner.device, "fp32")
         self.exact_seconds = sample.seconds(exact.engine())  # also about what PyTorch takes
 
-        count = min(self._affordable(0.13), _MOST_IN_POOL, _POOL_BYTES // (3 * math.prod(self.size)))
-        self.searching, self.confirming = (
-            Pool.read(part[:count], self.spec.preprocess) for part in (searching, confirming)
-        )
+        count = min(self._affordable(0.15), _MOST_TO_CONFIRM, _POOL_BYTES // (3 * math.prod(self.size)))
+        self.searching = Pool.read(searching[: min(count, _MOST_TO_SEARCH)], self.spec.preprocess)
+        self.confirming = Pool.read(confirming[:count], self.spec.preprocess)
         log.info("Searching on %d images, and confirming on %d others.", len(self.searching), len(self.confirming))
         self.exact = exact.engine()
         self.reference = Reference(self.confirming.logits(self.exact), self.spec.multi_label)
@@ -125,19 +115,14 @@ class ClassifierSearch:
             self.levers.append(name)
 
     def _try_shortcut(self) -> None:
-        distilling = len(self.searching) >= max(_FEWEST_TO_DISTIL, _IMAGES_A_CLASS_TO_DISTIL * len(self.spec.labels))
-        pool = self.searching if distilling else self.searching[:ANCHOR_IMAGES]
-        reference = Reference(pool.logits(self.exact), self.spec.multi_label)
+        reference = Reference(self.searching.logits(self.exact), self.spec.multi_label)
 
         def logits_of(spec: ShortcutSpec, count: int) -> Tensor:
             return self.searching[:count].logits(self._eager(self._shortcut(spec)))
 
-        space, price = Space(self.spec.backbone, self.size), _PRICE_IF_DISTILLED if distilling else 1.0
-        until = time.time() + (0.3 if distilling else 0.55) * (self.deadline - time.time())
-        spec = search(space, self.size, logits_of, reference, self.budget, price, until)
+        until = time.time() + _SEARCH_SHARE * (self.deadline - time.time())
+        spec, factor = search(Space(self.spec.backbone, self.size), logits_of, reference, self.budget, until)
         quick = deepcopy(self._shortcut(spec))
-        distilled = distilling and self._distil(quick, reference)
-        factor = reference[:HELD_BACK].sharpening(self.searching[:HELD_BACK].logits(self._eager(quick)))
         for parameter in quick.backbone.head.parameters():
             parameter.data *= factor
         full = self.best.spec
@@ -145,7 +130,7 @@ class ClassifierSearch:
         layers += [f"quick.{name}" for name in (self._quantise(quick) if full.int8 else ())]
         both = replace(full, shortcut=spec, int8=tuple(layers))
         checkpoint = Checkpoint.from_module(both, Cascade(self.best.module(), quick))
-        self._choose_margin(checkpoint, describe(spec) + ", self-distilled" * distilled)
+        self._choose_margin(checkpoint, describe(spec))
 
     def _choose_margin(self, checkpoint: Checkpoint, lever: str) -> None:
         """Lower the margin until the budget is no longer assured. Testing in a fixed order spends no confidence."""
@@ -171,20 +156,6 @@ class ClassifierSearch:
             checkpoint, spec=replace(checkpoint.spec, shortcut=replace(checkpoint.spec.shortcut, margin=margin))
         )
         self.levers.append(f"{lever}; {repeats:.0%} of the images then take the full pass")
-
-    def _distil(self, quick: Shortcut, reference: Reference) -> bool:
-        """Train `quick` for as long as the work that must follow allows. Returns whether that helped."""
-        share = gmacs(quick.spec.backbone, quick.spec.size) / gmacs(self.spec.backbone, self.size)
-        spare = self._affordable(0.8) / share - 2 * (len(self.confirming) + _MOST_TO_CALIBRATE + HELD_BACK)
-        samples = tuple(self.searching.samples[HELD_BACK:])
-        epochs = min(int(spare / (4.5 * len(samples))), _MOST_EPOCHS)  # a step costs about 4.5 exported passes
-        if epochs < 1:
-            return False
-        log.info("Teaching the first pass to answer as the original does, for %d epochs.", epochs)
-        options, runner = Options(epochs=epochs, seed=self.seed), self.runner
-        job = Job(Dataset("unlabelled", train=samples), options, runner.device, runner.precision, Ranks(), time.time())
-        state = Loop(Recover(job, self.spec, quick, self.searching, reference)).fit()
-        return state.best_figures["loss"] < state.history[0]["loss"]
 
     def _quantise(self, module: nn.Module) -> tuple[str, ...]:
         pool = self.searching[: min(max(self._affordable(0.05), _FEWEST_TO_CALIBRATE), _MOST_TO_CALIBRATE)]

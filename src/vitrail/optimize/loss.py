@@ -33,9 +33,9 @@ class Reference:
         worth = 2 * self.logits.sigmoid() - 1 if self.multi_label else self.logits.softmax(1)
         return (changes * worth).sum(1).clamp(max=1).numpy()
 
-    def divergence(self, logits: Tensor, temperature: float = 1.0) -> Tensor:
+    def divergence(self, logits: Tensor) -> Tensor:
         """For each image, the Kullback-Leibler divergence from the original's probabilities."""
-        own, other = (self._log_probabilities(each.float() / temperature) for each in (self.logits, logits))
+        own, other = (self._log_probabilities(each.float()) for each in (self.logits, logits))
         return F.kl_div(other, own, log_target=True, reduction="none").sum(1).clamp(min=0)
 
     def sharpening(self, logits: Tensor) -> float:

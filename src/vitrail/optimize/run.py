@@ -53,7 +53,7 @@ def optimize(
 
     deadline = started + 60 * (minutes or (15 if size and gmacs(spec.backbone, size) < _LARGE_GMACS else 30))
     if spec.task == "classify":
-        best, report = ClassifierSearch(runner, searching, confirming, max_drop / 100, deadline, seed).run()
+        best, report = ClassifierSearch(runner, searching, confirming, max_drop / 100, deadline).run()
     else:
         best, report = optimize_dense(runner, dataset, searching, confirming, max_drop / 100, deadline)
     report |= {"max_drop": max_drop, "seconds": round(time.time() - started)}

@@ -10,78 +10,72 @@ from torch import Tensor
 from vitrail.optimize.loss import MARGINS, Passes, Reference
 from vitrail.optimize.shortcuts import Point, Space
 from vitrail.planning import gmacs
-from vitrail.spec import ShortcutSpec, Size
+from vitrail.spec import ShortcutSpec
 
 log = logging.getLogger(__name__)
 
-_RANKING_IMAGES, ANCHOR_IMAGES = 80, 400
-_ROUNDS = 3
+_RANKING_IMAGES = 80
+_ROUNDS = 4
 _USABLE_BUDGET = 0.5  # about what is left for the mean loss once its uncertainty is allowed for
 
 
 def search(
     space: Space,
-    size: Size,
     run: Callable[[ShortcutSpec, int], Tensor],
     reference: Reference,
     budget: float,
-    repeat_price: float,
     deadline: float,
-) -> ShortcutSpec:
+) -> tuple[ShortcutSpec, float]:
     """Walk downhill through `space`. `run(spec, count)` gives a shortcut's logits on the first `count` images.
 
-    The share of images that must be repeated is too noisy to walk on, but it grows with the divergence, which a few
+    The share of images that must be repeated is too noisy to walk on, but its odds grow with the divergence, which few
     images measure well. So the walk follows the divergence, at a rate of exchange that is measured on many images
-    wherever it comes to rest. A repeat costs `repeat_price` full passes.
+    wherever it comes to rest. Returns the best shortcut, and the factor for its logits.
     """
 
-    def cost(point: Point) -> float:
-        spec = space.spec(point)
-        return gmacs(spec.backbone, spec.size) / gmacs(space.backbone, size)
+    run = cache(run)
 
-    @cache
     def sharpened(spec: ShortcutSpec, count: int) -> Tensor:
-        logits = run(spec, count)
-        return logits * reference[:count].sharpening(logits)
+        return run(spec, count) * reference[:count].sharpening(run(spec, count))
+
+    def cost(spec: ShortcutSpec) -> float:
+        return gmacs(spec.backbone, spec.size) / gmacs(space.backbone, space.size)
 
     @cache
-    def divergence(point: Point) -> float:
+    def divergence(spec: ShortcutSpec) -> float:
         """The root keeps one wild image from deciding, and the repeats grow about as its cube."""
-        spec = space.spec(point)
         value = float(reference[:_RANKING_IMAGES].divergence(sharpened(spec, _RANKING_IMAGES)).sqrt().mean() ** 3)
-        log.debug("%s costs %.2f and diverges by %.4f", spec, cost(point), value)
-        return value
+        log.debug("%s costs %.2f and diverges by %.4f", spec, cost(spec), value)
+        return value + 1e-9
 
-    def repeats(point: Point) -> float:
-        part = reference[:ANCHOR_IMAGES]
-        passes = Passes(sharpened(space.spec(point), ANCHOR_IMAGES), part.logits, part.multi_label)
-        fitting = [
-            margin for margin in MARGINS if part.regret(passes.answers(margin)).mean() <= _USABLE_BUDGET * budget
-        ]
-        return float(passes.repeats(min(fitting, default=1.0)).float().mean())
+    def repeats(spec: ShortcutSpec) -> float:
+        passes = Passes(sharpened(spec, len(reference.logits)), reference.logits, reference.multi_label)
+        fitting = [each for each in MARGINS if reference.regret(passes.answers(each)).mean() <= _USABLE_BUDGET * budget]
+        share = float(passes.repeats(min(fitting, default=1.0)).float().mean())
+        log.info("%s costs %.0f%% and needs %.0f%% repeated.", describe(spec), 100 * cost(spec), 100 * share)
+        return share
 
     def total(point: Point) -> float:
-        return cost(point) + repeat_price * rate * divergence(point)
+        spec = space.spec(point)
+        odds = rate * divergence(spec)
+        return cost(spec) + measured.get(spec, odds / (1 + odds))
 
-    anchors: dict[Point, float] = {}
-    best = min(space.openings(), key=divergence)
-    while best not in anchors and len(anchors) < _ROUNDS and (not anchors or time.time() < deadline):
-        anchors[best] = repeats(best)
-        log.info(
-            "%s costs %.0f%% and needs %.0f%% repeated.",
-            describe(space.spec(best)),
-            100 * cost(best),
-            100 * anchors[best],
-        )
-        rate = sum(anchors.values()) / max(sum(map(divergence, anchors)), 1e-9)
-        while time.time() < deadline:
-            in_time = (
-                point for point in space.neighbours(best) if time.time() < deadline and cost(point) < total(best)
-            )
-            if not (better := next((point for point in in_time if total(point) < total(best)), None)):
-                break
+    measured: dict[ShortcutSpec, float] = {}
+    best, rests = min(space.openings(), key=lambda point: divergence(space.spec(point))), space.openings()
+    while (spec := space.spec(best)) not in measured and len(measured) < _ROUNDS:
+        measured[spec] = repeats(spec)
+        share = min(max(measured[spec], 0.01), 0.9)
+        rate = share / (1 - share) / divergence(spec)
+        better: Point | None = min(rests, key=total)
+        while better:
             best = better
-    return space.spec(min([*anchors, best], key=total))
+            in_time = (point for point in space.neighbours(best) if time.time() < deadline)
+            better = next((point for point in in_time if cost(space.spec(point)) < total(best) > total(point)), None)
+        rests.append(best)
+        if time.time() > deadline:
+            break
+    spec = space.spec(best)
+    return spec, reference[:_RANKING_IMAGES].sharpening(run(spec, _RANKING_IMAGES))
 
 
 def describe(spec: ShortcutSpec) -> str:

@@ -22,7 +22,7 @@ class Space:
     """A grid of shortcuts: the input's size, its crop and, for a ViT, the schedule of tokens."""
 
     def __init__(self, backbone: BackboneSpec, size: Size) -> None:
-        self.backbone = backbone
+        self.backbone, self.size = backbone, size
         step = backbone.patch if isinstance(backbone, ViTSpec) else backbone.pyramid[-1][0] // 2
         sizes = ((max(round(size[0] * scale / step), 1), max(round(size[1] * scale / step), 1)) for scale in _SCALES)
         self.sizes = [(step * rows, step * columns) for rows, columns in dict.fromkeys(sizes)]

@@ -46,7 +46,7 @@ class State:
 
 
 class Loop:
-    def __init__(self, task: Task, folder: RunFolder | None = None, saved: dict[str, Any] | None = None) -> None:
+    def __init__(self, task: Task, folder: RunFolder, saved: dict[str, Any] | None) -> None:
         self.task, self.job, self.recipe, self.folder = task, task.job, task.recipe, folder
         self.batches = Batches(task)
         self.optimiser = adamw(task.model, task.recipe)
@@ -175,7 +175,7 @@ class Loop:
             model.load_state_dict(own)
 
     def _save(self) -> None:
-        if not (self.folder and self.job.ranks.first):
+        if not self.job.ranks.first:
             return
         self.state.seconds_left = self.deadline - time.time() if self.timed else None
         tensors = {"weights": self.task.model.state_dict(), "optimiser": self.optimiser.state_dict()}
