@@ -91,8 +91,24 @@ def cyclic_shift():
         show(right, last[:, None] == last, "the last window's mask", cmap="Blues", vmin=-0.1, vmax=1.2)
 
 
+def answers(classifier):
+    found = vitrail.load("detr_resnet50", device="cpu").predict(PHOTO, threshold=0.9)
+    result = classifier.predict(PHOTO)
+    panels = {
+        f"predict: {result.label}, {result.score:.0%}": PHOTO,
+        "explain": classifier.explain(PHOTO).draw(PHOTO),
+        "predict --model detr_resnet50": found.draw(PHOTO),
+    }
+    with figure(HERE / "answers.png", 8.4, 3.1) as drawing:
+        for axes, (title, picture) in zip(drawing.subplots(1, 3), panels.items(), strict=True):
+            axes.imshow(picture)
+            axes.set_title(title)
+            axes.set_axis_off()
+
+
 def main():
     vit, swin = (vitrail.load(name, device="cpu") for name in ("vit_base", "swin_tiny"))
+    answers(swin)
     patches(vit)
     positions(vit)
     stages(swin)
