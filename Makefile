@@ -5,7 +5,7 @@ BIN := .venv/bin
 .PHONY: demo test lint
 
 demo: .venv/installed
-	$(BIN)/vitrail predict "$$($(BIN)/python -c 'import matplotlib; print(matplotlib.get_data_path())')/sample_data/grace_hopper.jpg"
+	cd .venv/lib/python*/site-packages/matplotlib/mpl-data/sample_data && "$(CURDIR)/$(BIN)/vitrail" predict grace_hopper.jpg
 
 test: .venv/installed-dev
 	$(BIN)/pytest

@@ -47,6 +47,14 @@ def test_the_cpu_engine_equals_the_module_at_an_odd_size(name, tmp_path):
     np.testing.assert_allclose([result.scores for result in model.predict(pixels)], expected.softmax(1), atol=1e-4)
 
 
+def test_a_graph_that_fails_its_check_is_neither_used_nor_cached(folder, tmp_path, monkeypatch, caplog):
+    expected, real = scores(folder), Graph.settle
+    monkeypatch.setenv("VITRAIL_CACHE", str(tmp_path))
+    monkeypatch.setattr(Graph, "settle", lambda *given: [-output for output in real(*given)])
+    np.testing.assert_allclose(scores(folder), expected, atol=0.05 if has_bf16() else 1e-5)
+    assert "differs from its source" in caplog.text and not list(tmp_path.iterdir())
+
+
 def test_native_sizes_are_answered_in_order_and_each_as_if_alone(folder):
     model = vitrail.load(folder, size="native", precision="fp32")
     images = [noise_image(*size, seed) for seed, size in enumerate([(16, 16), (16, 16), (40, 9), (1, 1), (16, 16)])]

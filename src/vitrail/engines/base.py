@@ -9,10 +9,14 @@ import numpy as np
 from vitrail.data.decode import ImageLike
 from vitrail.data.prefetch import prefetch
 from vitrail.data.preprocess import Frame, Prepared, prepare
-from vitrail.errors import UnreadableImage
+from vitrail.errors import UnreadableImage, VitrailError
 from vitrail.spec import Preprocess
 
 Outputs = tuple[np.ndarray, ...]  # what the module returned for one image, without the batch axis
+
+
+class Mismatch(VitrailError):
+    """An export does not answer as its source does."""
 
 
 class Answer(NamedTuple):

@@ -1,10 +1,13 @@
 """The fastest engine that can run a model on a device."""
 
+import logging
 from importlib.util import find_spec
 
 from vitrail.checkpoints import Checkpoint
-from vitrail.engines.base import Engine
+from vitrail.engines.base import Engine, Mismatch
 from vitrail.spec import ResNetSpec
+
+log = logging.getLogger(__name__)
 
 
 def choose_engine(checkpoint: Checkpoint, method: str, device: str, precision: str) -> Engine:
@@ -15,7 +18,10 @@ def choose_engine(checkpoint: Checkpoint, method: str, device: str, precision: s
         from vitrail.engines.cpu import OpenVINOEngine, has_bf16
 
         if precision != "bf16" or has_bf16():  # only PyTorch can emulate it
-            return OpenVINOEngine(checkpoint, method, precision)
+            try:
+                return OpenVINOEngine(checkpoint, method, precision)
+            except Mismatch as error:
+                log.warning("PyTorch runs this model, more slowly, because %s.", error)
     if device.startswith("cuda"):
         from vitrail.engines.cuda import CudaEngine
 

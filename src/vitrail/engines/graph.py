@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from vitrail.errors import VitrailError
+from vitrail.engines.base import Mismatch
 from vitrail.nn.positions import Positions
 from vitrail.spec import Preprocess, Size
 
@@ -63,4 +63,4 @@ def check_close(outputs: list[np.ndarray], expected: list[np.ndarray], tolerance
     for output, wanted in zip(outputs, expected, strict=True):
         error = np.linalg.norm(output.astype(np.float32) - wanted) / max(float(np.linalg.norm(wanted)), 1)
         if not error <= tolerance:
-            raise VitrailError(f"{what} differs from its source by {error:.1%}, more than the {tolerance:.1%} allowed")
+            raise Mismatch(f"{what} differs from its source by {error:.1%}, more than the {tolerance:.1%} allowed")

@@ -54,10 +54,10 @@ def _vit(spec: ViTSpec, size: Size) -> Iterator[Layer]:
     for index in range(spec.depth):
         kept = min(spec.prefix + math.ceil(spec.keep[index] * patches), tokens) if spec.keep else tokens
         block = _block("blocks", (kept, width), tokens, tokens, spec.heads, spec.mlp_ratio)
-        if kept < tokens:  # match each patch's key with the kept ones, then average
-            pairs = (tokens - spec.prefix) * (kept - spec.prefix)
-            macs = block.macs + pairs * (width // spec.heads + width) + tokens * width
-            working = max(block.working, 2 * pairs + 6 * tokens * width)
+        if kept < tokens:  # match each patch's key with all others and with the kept ones, then average
+            pairs, all_pairs = (tokens - spec.prefix) * (kept - spec.prefix), (tokens - spec.prefix) ** 2
+            macs = block.macs + (all_pairs + pairs) * (width // spec.heads) + (pairs + tokens) * width
+            working = max(block.working, 2 * all_pairs + 6 * tokens * width)
             block = replace(block, macs=macs, working=working, saved=block.saved + pairs)
         if spec.layer_scale:
             block = replace(block, parameters=block.parameters + 2 * width, saved=block.saved + 2 * tokens * width)
