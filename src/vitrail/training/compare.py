@@ -69,7 +69,7 @@ def verdict(rows: Sequence[dict[str, Any]], rights: Sequence[np.ndarray]) -> str
     if len(level) == 1:
         return f"Take {level[0]['model']}: it is more accurate than each of the others."
     fastest = max(level, key=lambda row: row["images_per_second"])
-    names = " and ".join(row["model"] for row in level)
+    names = ", ".join(row["model"] for row in level[:-1]) + f" and {level[-1]['model']}"
     return f"These {len(rights[0])} images cannot tell {names} apart. Of them, {fastest['model']} is the fastest."
 
 
@@ -92,5 +92,6 @@ def _draw(rows: Sequence[dict[str, Any]], path: Path) -> None:
             reach = 100 * np.abs(np.subtract(row["interval"], row["top1"]))[:, None]
             label = f"{row['model']} ({row['parameters'] / 1e6:.1f} M parameters)"
             axes.errorbar(row["images_per_second"], 100 * row["top1"], reach, fmt="o", capsize=4, label=label)
-        axes.set(xlabel="images a second", ylabel="top-1 accuracy, % (with its 95% interval)", xlim=0)
+        axes.set(xlabel="images a second", ylabel="top-1 accuracy, % (with its 95% interval)")
+        axes.set_xlim(0, 1.1 * max(row["images_per_second"] for row in rows))
         axes.legend(frameon=False)

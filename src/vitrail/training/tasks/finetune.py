@@ -24,13 +24,14 @@ from vitrail.training.tasks.labelled import Labelled
 
 log = logging.getLogger(__name__)
 
-_RATES = {ViTSpec: 7e-5, SwinSpec: 2e-4, ResNetSpec: 5e-4}  # at a batch of 16
+_RATES = {ViTSpec: 7e-5, SwinSpec: 2e-4, ResNetSpec: 1e-4}  # at a batch of 16
 _FAMILIAR = 0.9  # where the closed-form head scores this, the lower half of the backbone suits the data as it is
 _SOLVED = 0.995
 _ALL_TOKENS_FROM = 0.92  # of the schedule: the model must also get used to whole images
 _AMPLE_EPOCHS = 8  # with time for this many whole passes, fresh crops are worth more than the cache
 _CACHE_BYTES = 4 << 30
-_SURVEY_SHARE = 0.45  # of a timed run's arithmetic, at most
+_SURVEY_SHARE = 0.45  # of a timed run's arithmetic
+_SHORT_SURVEY_SHARE, _IMAGES_BEFORE_STEPS = 0.85, 3000  # up to here, more images for the head beat a few steps
 
 
 class Halves(nn.Module):
@@ -68,11 +69,15 @@ class FineTune(Labelled):
         self.vectors: dict[Sample, np.ndarray] = {}  # of the frozen backbone
         accuracy = self._probe()
         on_cpu, options = job.device == "cpu", job.options
-        ample = job.decide("ample", self._has_time_to_augment)
-        tune = options.tune or job.decide("tune", lambda: "full" if accuracy < _FAMILIAR else "upper")
+        time_for = job.decide("time for", lambda: job.affordable_gmacs() / (3 * self.gmacs * len(self.dataset.train)))
+        ample = time_for > _AMPLE_EPOCHS if options.minutes else not on_cpu
+        tune = options.tune or job.decide("tune", lambda: "full" if accuracy < _FAMILIAR and time_for > 1 else "upper")
         self.first = self.halves.middle if tune == "upper" else 0
         if self.first:
             freeze_below(backbone, self.first)
+        for part in backbone.modules():  # small batches would move the features from under the head
+            if isinstance(part, nn.BatchNorm2d):
+                part.requires_grad_(False)
         if ample or not self.first:
             self.cache = {}
         self.decodes = not self.cache
@@ -97,7 +102,8 @@ class FineTune(Labelled):
     def _probe(self) -> float:
         """Fit the head, and fill the cache if every image's activations fit in it."""
         job, dataset = self.job, self.dataset
-        affordable = job.decide("survey", lambda: _SURVEY_SHARE * job.affordable_gmacs() / self.gmacs)
+        passes = job.decide("survey", lambda: job.affordable_gmacs() / self.gmacs)
+        affordable = max(_SURVEY_SHARE * passes, min(_SHORT_SURVEY_SHARE * passes, _IMAGES_BEFORE_STEPS))
         count = min(max(affordable - len(dataset.val), 4 * len(dataset.labels)), MOST_IMAGES)
         train = some_of(dataset.train, count, every_class=True)
         samples = list(dict.fromkeys((*train, *dataset.val)))
@@ -113,11 +119,6 @@ class FineTune(Labelled):
             raise VitrailError("none of the training images can be read")
         self.dataset = replace(dataset, train=whole, val=val)
         return fit_head(self.backbone, torch.from_numpy(np.stack([self.vectors[s] for s in train])), train, dataset)
-
-    def _has_time_to_augment(self) -> bool:
-        if self.job.options.minutes is None:
-            return self.job.device != "cpu"
-        return self.job.affordable_gmacs() > _AMPLE_EPOCHS * 3 * self.gmacs * len(self.dataset.train)
 
     def example(self, index: int, random: np.random.Generator) -> Sequence[Any]:
         sample = self.dataset.train[index]
