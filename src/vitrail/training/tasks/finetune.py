@@ -19,6 +19,7 @@ from vitrail.spec import ResNetSpec, Spec, SwinSpec, ViTSpec
 from vitrail.training.augment import random_view
 from vitrail.training.job import Job, freeze_below
 from vitrail.training.probe import MOST_IMAGES, fit_head, some_of, survey
+from vitrail.training.sizing import typical_size
 from vitrail.training.task import Recipe
 from vitrail.training.tasks.labelled import Labelled
 
@@ -27,6 +28,7 @@ log = logging.getLogger(__name__)
 _RATES = {ViTSpec: 7e-5, SwinSpec: 2e-4, ResNetSpec: 1e-4}  # at a batch of 16
 _FAMILIAR = 0.9  # where the closed-form head scores this, the lower half of the backbone suits the data as it is
 _SOLVED = 0.995
+_FEWEST_TOKENS = 32
 _ALL_TOKENS_FROM = 0.92  # of the schedule: the model must also get used to whole images
 _AMPLE_EPOCHS = 8  # with time for this many whole passes, fresh crops are worth more than the cache
 _CACHE_BYTES = 4 << 30
@@ -72,16 +74,18 @@ class FineTune(Labelled):
         time_for = job.decide("time for", lambda: job.affordable_gmacs() / (3 * self.gmacs * len(self.dataset.train)))
         ample = time_for > _AMPLE_EPOCHS if options.minutes else not on_cpu
         tune = options.tune or job.decide("tune", lambda: "full" if accuracy < _FAMILIAR and time_for > 1 else "upper")
-        self.first = self.halves.middle if tune == "upper" else 0
+        # The first blocks read fine detail, and pictures that were much enlarged have none to teach them.
+        enlarged = not options.tune and 2 * max(typical_size(self.dataset)) <= max(self.size)
+        self.first = self.halves.middle if tune == "upper" else len(backbone.blocks) // 6 * enlarged
         if self.first:
             freeze_below(backbone, self.first)
         for part in backbone.modules():  # small batches would move the features from under the head
             if isinstance(part, nn.BatchNorm2d):
                 part.requires_grad_(False)
-        if ample or not self.first:
+        if ample or tune != "upper":
             self.cache = {}
         self.decodes = not self.cache
-        self.tokens_kept = 0.5 if ample else 0.35 if self.first else 0.25
+        self.tokens_kept = 0.5 if ample else 0.35 if tune == "upper" else 0.25
         self.crop = (0.7, 1.0) if ample or not isinstance(spec.backbone, ViTSpec) else (1.0, 1.0)
 
         batch = 16 if self.first or not on_cpu else 8
@@ -138,7 +142,7 @@ class FineTune(Labelled):
         x = source.float() if self.cache else self.halves.lower(images, self.first)
         if isinstance(self.spec.backbone, ViTSpec) and progress < _ALL_TOKENS_FROM:
             prefix = self.spec.backbone.prefix
-            kept = prefix + shuffled[:, : math.ceil(self.tokens_kept * shuffled.shape[1]), None]
+            kept = prefix + shuffled[:, : max(math.ceil(self.tokens_kept * shuffled.shape[1]), _FEWEST_TOKENS), None]
             x = torch.cat([x[:, :prefix], x.take_along_dim(kept, dim=1)], dim=1)
         return self.losses(self.backbone.pool(self.backbone.encode(x, self.first)), targets, images)
 
