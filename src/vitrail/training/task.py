@@ -89,7 +89,8 @@ class Task(nn.Module):
     def runner(self, shared: bool = True) -> Runner:
         """Answers from the model as it is now. Unless `shared` is off, every rank must ask for the same."""
         job, ranks = self.job, self.job.ranks if shared else Ranks()
-        return Runner(self.checkpoint(), job.device, job.precision, ranks, lambda _, method, *__: self.engine(method))
+        on_demand = Checkpoint(self.spec, lambda: self.checkpoint().tensors(), extras=self.extras)
+        return Runner(on_demand, job.device, job.precision, ranks, lambda _, method, *__: self.engine(method))
 
     def engine(self, method: str = "forward") -> TorchEngine:
         return TorchEngine(self.model, self.spec.preprocess, method, self.job.device, self.job.precision)

@@ -20,18 +20,15 @@ import torch
 from PIL import Image, ImageOps
 from torch import Tensor, nn
 
-from vitrail.checkpoints import Checkpoint
 from vitrail.data.dataset import Sample
 from vitrail.data.decode import open_image
 from vitrail.data.prefetch import prefetch
 from vitrail.engines.pytorch import TorchEngine
 from vitrail.errors import UnreadableImage
-from vitrail.inference.runner import Runner
 from vitrail.nn.pyramid import DenseModel, PyramidModel
 from vitrail.planning import check_fits
 from vitrail.planning.limits import memory_of
 from vitrail.progress import meter, track
-from vitrail.ranks import Ranks
 from vitrail.results.base import Result
 from vitrail.results.figures import save_png
 from vitrail.spec import Size, Spec
@@ -142,12 +139,9 @@ class DenseTask(Task):
     def losses(self, images: Tensor, maps: list[Tensor], targets: Tensor) -> dict[str, Tensor]:
         raise NotImplementedError
 
-    def runner(self, shared: bool = True) -> Runner:
-        def engine(_: Checkpoint, method: str, device: str, precision: str) -> TorchEngine:
-            return TorchEngine(self.remembering or self.model, self.spec.preprocess, method, device, precision)
-
-        job, weightless = self.job, Checkpoint(self.spec, dict)
-        return Runner(weightless, job.device, job.precision, job.ranks if shared else Ranks(), engine)
+    def engine(self, method: str = "forward") -> TorchEngine:
+        job = self.job
+        return TorchEngine(self.remembering or self.model, self.spec.preprocess, method, job.device, job.precision)
 
     def illustrate(self, folder: Path, figures: Mapping[str, Any]) -> None:
         count = 4 if self.tiles == 1 else 1
