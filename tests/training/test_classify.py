@@ -1,4 +1,5 @@
 import json
+from itertools import product
 
 import numpy as np
 import pytest
@@ -187,3 +188,18 @@ def test_a_verdict_needs_evidence(mistakes, opening):
         {"model": name, "top1": right.mean(), "images_per_second": 1} for name, right in zip("ab", rights, strict=True)
     ]
     assert verdict(rows, rights).startswith(opening)
+
+
+@pytest.mark.parametrize(
+    ("backbone", "options"),
+    [*product([None, SWIN], [[], ["--tune", "full", "--distill", "soft"], ["--scratch"]]), (RESNET, [])],
+)
+def test_it_learns_in_bf16(colours, start, tmp_path, monkeypatch, backbone, options):
+    """That is the default where the processor has it, and PyTorch emulates it elsewhere."""
+    monkeypatch.setattr("vitrail.training.tasks.classify._TOY_GMACS", 0)
+    monkeypatch.setattr("vitrail.training.run._write", lambda *_: None)
+    common = ["--model", tiny_model(tmp_path / "start", backbone), "--epochs", 2, "--size", 16, "--precision", "bf16"]
+    train(colours, tmp_path / "out", *common, *options, *["--teacher", start] * ("--distill" in options))
+    rows = [json.loads(line) for line in (tmp_path / "out/metrics.jsonl").read_text().splitlines()]
+    assert rows[-1]["step"] > 0 and np.isfinite(rows[-1]["loss"])
+    assert rows[-1]["train_labels"] < rows[-2]["train_labels"] if "--scratch" in options else rows[-1]["top1"] > 0.8

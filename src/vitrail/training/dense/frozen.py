@@ -28,7 +28,8 @@ class Remembering(nn.Module):
         self.known: dict[bytes, tuple[Tensor, ...]] = {}
 
     def forward(self, images: Tensor) -> Tensor | tuple[Tensor, Tensor]:
-        maps = [torch.stack(level) for level in zip(*map(self._features, images), strict=True)]
+        levels = zip(*map(self._features, images), strict=True)
+        maps = [torch.stack([x.float() for x in level]) for level in levels]  # a CPU's autocast cannot stack fp16
         return self.model.answer(images, unpacked(maps))
 
     def _features(self, image: Tensor) -> tuple[Tensor, ...]:
