@@ -1,5 +1,6 @@
 import shutil
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -124,6 +125,35 @@ def test_copies_stay_on_one_side(make, copy):
     train, val = ({sample.path.stem for sample in part} for part in split(read_dataset(root), 0, 0.5).parts)
     assert (len(train), len(val)) == (6, 6)
     assert not train & val
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda image: image,
+        lambda image: image.resize((150, 112)),
+        lambda image: image.resize((900, 675)),
+        lambda image: image.transpose(Image.Transpose.ROTATE_90),
+        lambda image: image.transpose(Image.Transpose.FLIP_LEFT_RIGHT),
+    ],
+    ids=["compressed", "smaller", "larger", "turned", "mirrored"],
+)
+def test_a_picture_saved_again_is_a_copy(tmp_path, change):
+    for seed in range(12):
+        image = Image.fromarray(noise_image(9, 12, seed)).resize((400, 300))
+        image.save(tmp_path / f"{seed}.jpg", quality=95)
+        change(image).save(tmp_path / f"{seed}.jpeg", quality=60)
+    train, val = ({sample.path.stem for sample in part} for part in split(read_dataset(tmp_path), 0, 0.5).parts)
+    assert (len(train), len(val), train & val) == (6, 6, set())
+
+
+def test_pictures_from_a_fixed_camera_are_not_copies(tmp_path):
+    scene = np.asarray(Image.fromarray(noise_image(9, 12)).resize((200, 150)))
+    for index in range(40):
+        pixels = scene.copy()
+        pixels[70, 4 * index] ^= 128
+        Image.fromarray(pixels).save(tmp_path / f"{index}.png")
+    assert len(split(read_dataset(tmp_path), 0).val) == 6
 
 
 @pytest.mark.parametrize(
