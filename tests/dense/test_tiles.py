@@ -97,7 +97,7 @@ def test_augmentation_moves_pixels_masks_and_boxes_together(tmp_path):
     sample = Sample(tmp_path / "image.png", mask=tmp_path / "mask.png", boxes=boxes)
     for seed in range(20):
         view = view_of(sample, Dataset("segment"), segmenter(), (64, 96), np.random.default_rng(seed), augmented=True)
-        for each in (view, view.mirrored().cropped(16, 16, (48, 64))):
+        for each in (view, view.cropped(16, 16, (48, 64))):
             known = each.mask != 255
             assert (each.pixels.argmax(2) == each.mask)[known].mean() > 0.98
             rows, columns = np.nonzero(each.mask == 1)

@@ -12,7 +12,6 @@ from support import cli, json_lines
 import vitrail
 from vitrail.data.read import read_dataset
 from vitrail.ranks import Ranks
-from vitrail.training.dense import task as dense_task
 from vitrail.training.job import Job
 from vitrail.training.options import Options
 from vitrail.training.tasks import detect, segment
@@ -111,9 +110,30 @@ def test_the_backbone_learns_only_when_asked_to(sets, encoders, tmp_path, option
     assert same == {not learns}
 
 
+@pytest.mark.parametrize(("name", "module"), [("masked", segment), ("boxed", detect)])
+def test_pictures_and_targets_are_mirrored_together_and_never_late(sets, encoders, name, module):
+    task = module.create(job_on(sets / name, encoders / "vit", size="56x70", epochs=1))
+    batch, seen = task.collate([task.example(0, np.random.default_rng(0))]), []
+    task.losses = lambda *given: seen.append(given)
+    torch.manual_seed(0)
+    for progress in [0.1] * 12 + [0.7] * 12:
+        task(batch, progress)
+    plain = seen[-1]
+    mirrored = [not torch.equal(images, plain[0]) for images, *_ in seen]
+    assert 0 < sum(mirrored[:12]) < 12 and not any(mirrored[12:])
+    images, maps, targets = seen[mirrored.index(True)]
+    torch.testing.assert_close((images, maps[0]), (plain[0].flip(3), plain[1][0].flip(3)))
+    if name == "masked":
+        torch.testing.assert_close(targets, plain[2].flip(2))
+    else:
+        for left, top, right, bottom, index, _ in targets[0].int().tolist():
+            red, _, blue = images[0, :, top + 1 : bottom, left + 1 : right].mean((1, 2))
+            assert (red - blue > 1.5) if task.spec.labels[index] == "red" else (blue - red > 1.5)
+
+
 def test_features_beyond_the_memory_limit_are_computed_once_an_epoch(sets, encoders, monkeypatch):
     monkeypatch.setattr(segment, "_CROP", (28, 28))
-    monkeypatch.setattr(dense_task, "_MOST_BYTES", 50_000)
+    monkeypatch.setattr("vitrail.training.job._MOST_KEPT_BYTES", 50_000)
     task = segment.create(job_on(sets / "masked", encoders / "vit", size="56x56"))
     assert 0 < len(task.views) < len(task.dataset.train) == 12
     random = np.random.default_rng(0)
@@ -142,3 +162,20 @@ def test_small_boxes_get_a_larger_input(sets, encoders, tmp_path):
         sizes.append(detect.create(job_on(data, encoders / "vit", tune="full")).spec.preprocess.size)
     assert sizes[0][1] < 320
     assert sizes[1][1] > 640
+
+
+@pytest.mark.parametrize("tune", ["head", "full"])
+@pytest.mark.parametrize("encoder", ["vit", "swin"])
+@pytest.mark.parametrize(("name", "detector"), [("masked", None), ("boxed", "dense"), ("boxed", "detr")])
+def test_losses_and_answers_in_bf16_are_near_those_in_fp32(sets, encoders, name, detector, encoder, tune):
+    job = job_on(sets / name, encoders / encoder, size=56, epochs=1, tune=tune, detector=detector)
+    torch.manual_seed(0)
+    job.precision = "bf16"
+    task = (detect if detector else segment).create(job).eval()
+    batch = task.collate([task.example(index, np.random.default_rng(0)) for index in range(2)])
+    with job.autocast():
+        rounded = sum(task(batch, 1.0).values())
+    rounded.backward()
+    assert rounded.item() == pytest.approx(sum(task(batch, 1.0).values()).item(), rel=0.05)
+    assert all(each.grad.isfinite().all() for each in task.parameters() if each.grad is not None)
+    assert 0 <= task.validate()[task.metric] <= 1

@@ -52,10 +52,3 @@ def average_precision(truth: np.ndarray, scores: np.ndarray) -> float:
     positives = np.sort(scores[truth == 1])
     above = len(scores) - np.searchsorted(np.sort(scores), positives)
     return float(np.mean((len(positives) - np.searchsorted(positives, positives)) / above))
-
-
-def wilson_interval(accuracy: float, count: int) -> tuple[float, float]:
-    """The 95% confidence interval of an accuracy measured on `count` images."""
-    z2 = 1.96**2 / count
-    centre, reach = accuracy + z2 / 2, (z2 * (accuracy * (1 - accuracy) + z2 / 4)) ** 0.5
-    return (centre - reach) / (1 + z2), (centre + reach) / (1 + z2)

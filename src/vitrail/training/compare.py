@@ -16,7 +16,6 @@ from vitrail.checkpoints import describe, open_checkpoint
 from vitrail.data.dataset import Sample
 from vitrail.errors import UsageError, VitrailError
 from vitrail.inference.runner import Runner
-from vitrail.results.accuracy import wilson_interval
 from vitrail.results.classification import Classification
 from vitrail.results.figures import check_replaceable, figure
 from vitrail.training.options import Options
@@ -80,8 +79,8 @@ def _measure(runner: Runner, samples: Sequence[Sample]) -> tuple[dict[str, Any],
     list(runner.predict([sample.path for sample in islice(cycle(samples), _IMAGES_TIMED)]))
     speed = _IMAGES_TIMED / (time.perf_counter() - start)
     parameters = sum(parameter.numel() for parameter in runner.checkpoint.module().parameters())
-    accuracy = float(right.mean())
-    row = {"images": len(right), "top1": accuracy, "interval": wilson_interval(accuracy, len(right))}
+    interval = binomtest(int(right.sum()), len(right)).proportion_ci(method="wilson")
+    row = {"images": len(right), "top1": float(right.mean()), "interval": tuple(map(float, interval))}
     return row | {"images_per_second": round(speed, 1), "parameters": parameters}, right
 
 

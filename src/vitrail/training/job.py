@@ -1,5 +1,6 @@
 """One run of `train`: its data, its hardware and its clock."""
 
+import statistics
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -16,11 +17,14 @@ from vitrail.errors import UsageError
 from vitrail.nn import Backbone, build
 from vitrail.nn.block import MLP
 from vitrail.nn.families import build_backbone
+from vitrail.planning.limits import memory_of
 from vitrail.ranks import Ranks
 from vitrail.spec import Spec, ViTSpec
 from vitrail.training.options import Options
 
 T = TypeVar("T")
+
+_MOST_KEPT_BYTES = 4 << 30
 
 
 @dataclass
@@ -43,6 +47,10 @@ class Job:
             self.decisions[name] = self.ranks.gather(choose())[0]
         return self.decisions[name]
 
+    def room(self, device: str) -> int:
+        """The bytes that this rank may fill on `device` with features that it keeps."""
+        return self.decide("room", lambda: min(_MOST_KEPT_BYTES, memory_of(device) // (3 * self.ranks.count)))
+
     def seconds_left(self) -> float:
         minutes = self.options.minutes
         return float("inf") if minutes is None else self.started + 60 * minutes - time.time()
@@ -56,11 +64,11 @@ class Job:
         rows = 1024 if self.device == "cpu" else 16384
         with torch.random.fork_rng([]), torch.no_grad(), self.autocast():
             mlp, x, seconds = MLP(384, 1536).to(self.device), torch.randn(rows, 384, device=self.device), []
-            for _ in range(5):
+            for _ in range(11):  # the first three or so only warm up
                 start = time.perf_counter()
                 mlp(x).sum().item()
                 seconds.append(time.perf_counter() - start)
-        return 0.75 * self.ranks.count * rows * 2 * 384 * 1536e-9 / sorted(seconds)[2]
+        return 0.75 * self.ranks.count * rows * 2 * 384 * 1536e-9 / statistics.median(seconds)
 
     def source(self, default: str) -> Checkpoint:
         """The model to start from: `--model` or else `default`, with random weights under `--scratch`."""

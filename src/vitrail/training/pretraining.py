@@ -1,18 +1,13 @@
-"""What MAE and CLIP choose alike: the encoder to start from, its input size, the batch and the views of a picture."""
+"""What MAE and CLIP choose alike: the encoder to start from, its input size and the batch."""
 
 import math
 from dataclasses import replace
 
-import numpy as np
-
 from vitrail.checkpoints import Checkpoint
-from vitrail.data.dataset import Sample
-from vitrail.data.decode import open_image
 from vitrail.errors import UsageError, VitrailError
 from vitrail.nn import build
 from vitrail.planning.layers import gmacs
 from vitrail.spec import Preprocess, Size, Spec, ViTSpec
-from vitrail.training.augment import random_view
 from vitrail.training.job import Job
 from vitrail.training.sizing import typical_size
 
@@ -65,12 +60,6 @@ def batch_size(job: Job, spec: Spec, most: int) -> int:
 
 def is_small(spec: Spec) -> bool:
     return max(_size(spec)) <= _SMALL_SIDE
-
-
-def view(sample: Sample, spec: Spec, random: np.random.Generator, least: float, flip: bool) -> np.ndarray:
-    """A random crop that holds at least the share `least` of the picture."""
-    image = open_image(sample.path, _size(spec)).image
-    return random_view(image, _size(spec), spec.preprocess, random, (least, 1.0), flip)
 
 
 def _size(spec: Spec) -> Size:

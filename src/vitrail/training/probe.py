@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-import numpy as np
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
@@ -17,12 +16,12 @@ from vitrail.nn.vit import DistilledHead
 from vitrail.progress import track
 from vitrail.spec import Preprocess
 from vitrail.training.job import Job
+from vitrail.training.sampling import rarity
 
 MOST_IMAGES = 20_000  # a linear head gains little from more
 _PENALTIES = (0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0)
 _SHARPNESSES = (3, 5, 7, 10, 14, 20)
 _DOUBT = 0.005  # label smoothing, or a head that made no mistake would be infinitely sure
-_TOLERATED_IMBALANCE = 3
 
 
 def survey(
@@ -44,25 +43,6 @@ def targets_of(samples: Sequence[Sample], classes: int) -> Tensor:
     for row, sample in enumerate(samples):
         targets[row, list(sample.classes)] = 1
     return targets
-
-
-def rarity(samples: Sequence[Sample]) -> np.ndarray:
-    """How much each sample should count, so that no class weighs less than a third of the largest."""
-    counts = np.bincount([index for sample in samples for index in sample.classes], minlength=1)
-    lift = np.maximum(counts.max() / _TOLERATED_IMBALANCE / np.maximum(counts, 1), 1)
-    return np.array([max((lift[index] for index in sample.classes), default=1.0) for sample in samples])
-
-
-def some_of(samples: Sequence[Sample], count: float, every_class: bool) -> tuple[Sample, ...]:
-    """At most `count` samples, drawn the same way each time. With `every_class`, the classes take turns."""
-    if len(samples) <= count:
-        return tuple(samples)
-    seen: dict[tuple[int, ...], int] = {}
-    turns: list[tuple[int, int, int]] = []
-    for index in np.random.default_rng(0).permutation(len(samples)):
-        seen[samples[index].classes] = seen.get(samples[index].classes, 0) + every_class
-        turns.append((seen[samples[index].classes], len(turns), index))
-    return tuple(samples[index] for *_, index in sorted(turns)[: int(count)])
 
 
 @torch.no_grad()

@@ -12,13 +12,17 @@ from vitrail.spec import Size
 _IMAGES_LOOKED_AT = 200
 
 
-def typical_size(dataset: Dataset) -> Size:
-    """The median height and width of the training images."""
+def sizes_of(dataset: Dataset) -> np.ndarray:
+    """The heights and widths (n, 2) of a sample of the training images."""
     sizes = []
     for sample in dataset.train[:: len(dataset.train) // _IMAGES_LOOKED_AT + 1]:
         with suppress(UnreadableImage):
             sizes.append(image_size(sample.path))
     if not sizes:
         raise VitrailError(f"the training images cannot be read, {dataset.train[0].path} for one")
-    height, width = np.median(sizes, axis=0)
+    return np.array(sizes)
+
+
+def typical_size(dataset: Dataset) -> Size:
+    height, width = np.median(sizes_of(dataset), axis=0)
     return int(height), int(width)

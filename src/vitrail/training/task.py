@@ -16,6 +16,8 @@ from vitrail.engines.placement import place
 from vitrail.engines.pytorch import TorchEngine
 from vitrail.inference.runner import Runner
 from vitrail.ranks import Ranks
+from vitrail.results.base import Result
+from vitrail.results.examples import draw_examples
 from vitrail.spec import Spec
 from vitrail.training.job import Job
 
@@ -48,6 +50,7 @@ class Task(nn.Module):
     warm = False  # whether the model is worth validating, and perhaps keeping, before the first step
     finished = False  # whether the model is complete without a step
     decodes = True  # whether `example` is slow enough to keep a GPU waiting, so that other processes should run it
+    examples = 0  # how many validation images `illustrate` draws the answers for
     extras: Mapping[str, Path] = {}  # files to save with the model
 
     def __init__(self, job: Job, spec: Spec, module: nn.Module) -> None:
@@ -81,7 +84,12 @@ class Task(nn.Module):
         return self.runner().evaluate(self.dataset)
 
     def illustrate(self, folder: Path, figures: Mapping[str, Any]) -> None:
-        """Draw `examples.png` or the like from the finished model and its figures. Only the first rank does."""
+        """Draw pictures of the finished model and its figures, by default a few answers. Only the first rank does."""
+        val = self.dataset.val
+        paths = [sample.path for sample in val[:: -(-len(val) // self.examples)]] if self.examples else []
+        results = self.runner(shared=False).predict(paths) if paths else []
+        if answers := [(path, each) for path, each in zip(paths, results, strict=True) if isinstance(each, Result)]:
+            draw_examples(answers, folder / "examples.png")
 
     def checkpoint(self) -> Checkpoint:
         return Checkpoint.from_module(self.spec, self.model, self.extras)

@@ -8,7 +8,7 @@ import logging
 import math
 import time
 from collections import Counter, deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import chain
@@ -17,38 +17,33 @@ from typing import Any
 
 import numpy as np
 import torch
-from PIL import Image, ImageOps
 from torch import Tensor, nn
 
 from vitrail.data.dataset import Sample
-from vitrail.data.decode import open_image
 from vitrail.data.prefetch import prefetch
 from vitrail.engines.pytorch import TorchEngine
 from vitrail.errors import UnreadableImage
 from vitrail.nn.pyramid import DenseModel, PyramidModel
 from vitrail.planning import check_fits
-from vitrail.planning.limits import memory_of
 from vitrail.progress import meter, track
-from vitrail.results.base import Result
-from vitrail.results.figures import save_png
 from vitrail.spec import Size, Spec
 from vitrail.training.dense.frozen import Remembering, packed, unpacked
 from vitrail.training.dense.plan import Plan
 from vitrail.training.dense.views import View, view_of
+from vitrail.training.sampling import by_need
 from vitrail.training.task import Recipe, Task
 
 log = logging.getLogger(__name__)
 
-_MOST_BYTES = 4 << 30  # of kept features
 _FIRST_VIEWS_SHARE = 0.5  # of a timed run: an image that is not encoded by then is left out
 _VIEWS_SHARE = 0.3  # and further views of the images stop here
 _LEAST_VIEWS = 8
 _NEIGHBOURS = 32  # views that there was no room to keep are held while about this many others are in use
 _MOST_ROUNDS = 12  # of views over all the images
+_MIRRORED_UNTIL = 0.6  # of the schedule: the rest tells apart classes that are each other's mirror image
 _MOST_EPOCHS = 200
 _FULL_STEPS = 6000
 _RARE = 0.2  # images of a class that a smaller share of them holds are repeated (Gupta et al., 2019)
-_EXAMPLE_BOX = (560, 400)
 
 
 class DenseTask(Task):
@@ -62,6 +57,7 @@ class DenseTask(Task):
         assert size
         check_fits(spec, size, training=False, batch=1, device=self.job.device)
         self.plan, self.tiles, self.decodes = plan, tiles, not plan.frozen
+        self.examples = 4 if tiles == 1 else 1
         self.cell = module.cell if isinstance(module, PyramidModel) else 1
         self.size = self._in_cells(size)
         self.crop = self._in_cells(np.minimum(crop, size)) if crop and plan.frozen else self.size
@@ -71,7 +67,7 @@ class DenseTask(Task):
         validated = plan.validation_images(tiles * plan.cost(size))
         if validated < len(self.dataset.val):
             log.info("There is time to validate on %d of the %d images.", validated, len(self.dataset.val))
-            self.dataset = replace(self.dataset, val=self._by_need(self.dataset.val)[:validated])
+            self.dataset = replace(self.dataset, val=by_need(self.dataset.val)[:validated])
         log.info("Training %s at %dx%d.", "a head on the frozen backbone" if plan.frozen else "every layer", *size)
         for part in module.backbone.modules():  # batches this small would spoil a pretrained batch norm
             if plan.frozen or (isinstance(part, nn.BatchNorm2d) and not self.job.options.scratch):
@@ -115,7 +111,6 @@ class DenseTask(Task):
             start = (self.focus(view, random) - np.divide(self.crop, 2)).clip(0, np.subtract(self.size, self.crop))
             top, left = (start / self.cell).round().astype(int) * self.cell
             view = view.cropped(top, left, self.crop).recoloured(random)
-            view = view.mirrored() if random.random() < 0.5 else view
         return torch.from_numpy(view.pixels.copy()), self.target(view), view.maps
 
     def collate(self, examples: list[Sequence[Any]]) -> Sequence[Any]:
@@ -125,6 +120,9 @@ class DenseTask(Task):
 
     def forward(self, batch: Sequence[Any], progress: float) -> dict[str, Tensor]:
         pixels, targets, maps = batch
+        mirrorable = isinstance(self.model, PyramidModel) or not maps  # DETR reads left and right from its features
+        if mirrorable and progress < _MIRRORED_UNTIL and torch.rand(()) < 0.5:
+            pixels, targets, maps = pixels.flip(2), self.mirrored(targets, pixels.shape[2]), [x.flip(2) for x in maps]
         images = self.normalise(pixels)
         return self.losses(images, unpacked(maps) if maps else self.model.features(images), targets)
 
@@ -136,6 +134,10 @@ class DenseTask(Task):
         """What `losses` is to get for one view. Targets of different lengths are padded with -1."""
         raise NotImplementedError
 
+    def mirrored(self, targets: Tensor, width: int) -> Tensor:
+        """A batch's targets, once its pictures of that `width` have changed left for right."""
+        raise NotImplementedError
+
     def losses(self, images: Tensor, maps: list[Tensor], targets: Tensor) -> dict[str, Tensor]:
         raise NotImplementedError
 
@@ -143,27 +145,12 @@ class DenseTask(Task):
         job = self.job
         return TorchEngine(self.remembering or self.model, self.spec.preprocess, method, job.device, job.precision)
 
-    def illustrate(self, folder: Path, figures: Mapping[str, Any]) -> None:
-        count = 4 if self.tiles == 1 else 1
-        paths = [sample.path for sample in self.dataset.val[:: -(-len(self.dataset.val) // count)]]
-        drawn = [
-            ImageOps.contain(result.draw(open_image(path).image), _EXAMPLE_BOX)
-            for path, result in zip(paths, self.runner(shared=False).predict(paths), strict=True)
-            if isinstance(result, Result)
-        ]
-        if drawn:
-            width, height = np.max([each.size for each in drawn], axis=0) + 4
-            sheet = Image.new("RGB", (width * min(len(drawn), 2), height * -(-len(drawn) // 2)), "white")
-            for place, each in enumerate(drawn):
-                sheet.paste(each, (place % 2 * width, place // 2 * height))
-            save_png(sheet, folder / "examples.png")
-
     @torch.no_grad()
     def _encode(self) -> None:
         """Keep the features of the validation images, and of as many training views as time and memory allow."""
-        job, order = self.job, self._by_need(self.dataset.train)
+        job, order = self.job, by_need(self.dataset.train)
         began, seconds = time.time(), max(job.seconds_left(), 1e-3)
-        room = job.decide("room", lambda: min(_MOST_BYTES, memory_of(job.device) // (3 * job.ranks.count)))
+        room = job.room(job.device)
         self.remembering = Remembering(self.model, room // 4)
         paths = [sample.path for sample in self.dataset.val]
         deque(track(self.runner().predict(paths), "Encoding validation images", len(paths)), maxlen=0)
@@ -216,16 +203,6 @@ class DenseTask(Task):
         pixels = torch.from_numpy(view.pixels)[None].to(self.job.device)
         with self.job.autocast():
             return replace(view, maps=packed(self.model.features(self.normalise(pixels))))
-
-    def _by_need(self, samples: Sequence[Sample]) -> tuple[Sample, ...]:
-        """Shuffled, but with a few images of every class in front, so that any beginning can stand for them all."""
-        seen: Counter[int] = Counter()
-        ranked = []
-        for place in np.random.default_rng(self.job.options.seed).permutation(len(samples)):
-            classes = samples[place].classes
-            ranked.append((min([3, *(seen[each] for each in classes)]), samples[place]))
-            seen.update(classes)
-        return tuple(sample for _, sample in sorted(ranked, key=lambda pair: pair[0]))
 
     def _in_cells(self, size: Any) -> Size:
         height, width = (-(-int(side) // self.cell) * self.cell for side in size)

@@ -41,13 +41,6 @@ class View:
             ),
         )
 
-    def mirrored(self) -> "View":
-        boxes, width = self.boxes, self.pixels.shape[1]
-        if boxes is not None:
-            boxes = replace(boxes, xyxy=boxes.xyxy[:, [2, 1, 0, 3]] * [-1, 1, -1, 1] + [width, 0, width, 0])
-        mask = None if self.mask is None else self.mask[:, ::-1]
-        return View(self.pixels[:, ::-1], mask, boxes, tuple(x.flip(1) for x in self.maps))
-
     def recoloured(self, random: np.random.Generator) -> "View":
         """With another brightness, contrast and tint."""
         gains = np.exp(random.uniform(-0.25, 0.25) + random.uniform(-0.05, 0.05, (3, 1)))
@@ -75,9 +68,7 @@ def view_of(
     if boxes is not None:
         boxes = _within(boxes, frame.boxes_to_input(boxes.xyxy), size)
     view = View(cut_pixels(picture.image, frame, spec.preprocess), mask, boxes)
-    if not augmented:
-        return view
-    return (view.mirrored() if random.random() < 0.5 else view).recoloured(random)
+    return view.recoloured(random) if augmented else view
 
 
 def _within(boxes: Boxes, moved: np.ndarray, size: Size) -> Boxes:

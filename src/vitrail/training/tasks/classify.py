@@ -15,9 +15,7 @@ from vitrail.training.tasks.scratch import FromScratch
 log = logging.getLogger(__name__)
 
 _SMALLEST_SIDE = 112  # a pretrained backbone needs about this much, however small the images are
-_CPU_SIDE = (
-    196  # for DINOv2, which was trained at many sizes: nearly the accuracy of 224 for three quarters of its cost
-)
+_CPU_SIDE = 196  # DINOv2 was trained at many sizes: nearly the accuracy of 224 for three quarters of its cost
 _TOY_GMACS = 0.2  # a model this small is trained hard even when it starts from weights
 _IMAGES_FOR_SCRATCH = 100_000
 

@@ -24,8 +24,9 @@ from vitrail.nn.clip import contrastive_loss
 from vitrail.nn.mae import set_sine_positions
 from vitrail.ranks import Ranks
 from vitrail.spec import CLIPSpec, Spec
+from vitrail.training.augment import random_view
 from vitrail.training.job import Job, backbone_of
-from vitrail.training.pretraining import batch_size, is_small, starting_point, view
+from vitrail.training.pretraining import batch_size, is_small, starting_point
 from vitrail.training.task import Recipe, Task
 
 log = logging.getLogger(__name__)
@@ -49,8 +50,8 @@ class Contrast(Task):
 
     def example(self, index: int, random: np.random.Generator) -> Sequence[Any]:
         sample = self.dataset.train[index]
-        # A caption may speak of any part of its picture, and of left and right.
-        pixels, caption = view(sample, self.spec, random, 0.9, flip=False), sample.caption or ""
+        pixels = random_view(sample, self.spec.preprocess, random, 0.9)  # a caption may speak of any part of it
+        caption = sample.caption or ""
         return pixels, reworded(caption, random) if self.rewords else caption, self.keys[index]
 
     def collate(self, examples: list[Sequence[Any]]) -> Sequence[Any]:

@@ -64,6 +64,10 @@ class Detect(DenseTask):
         assert view.boxes is not None
         return torch.from_numpy(np.column_stack([view.boxes.xyxy, view.boxes.classes, view.boxes.crowd])).float()
 
+    def mirrored(self, targets: Tensor, width: int) -> Tensor:
+        left, top, right, *others = targets.unbind(-1)
+        return torch.stack([width - right, top, width - left, *others], dim=-1)
+
 
 class DetectDensely(Detect):
     model: Detector

@@ -14,7 +14,8 @@ from vitrail.engines.placement import place
 from vitrail.planning import gmacs
 from vitrail.spec import Preprocess
 from vitrail.training.job import Job, backbone_of
-from vitrail.training.probe import MOST_IMAGES, fit_head, label_loss, some_of, survey
+from vitrail.training.probe import MOST_IMAGES, fit_head, label_loss, survey
+from vitrail.training.sampling import some_of
 
 log = logging.getLogger(__name__)
 

@@ -7,18 +7,17 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import psutil
 import torch
 from torch import Tensor, nn
 
 from vitrail.data.dataset import Sample
-from vitrail.data.decode import open_image
 from vitrail.errors import VitrailError
 from vitrail.nn import Backbone
 from vitrail.spec import ResNetSpec, Spec, SwinSpec, ViTSpec
 from vitrail.training.augment import random_view
 from vitrail.training.job import Job, freeze_below
-from vitrail.training.probe import MOST_IMAGES, fit_head, some_of, survey
+from vitrail.training.probe import MOST_IMAGES, fit_head, survey
+from vitrail.training.sampling import some_of
 from vitrail.training.sizing import typical_size
 from vitrail.training.task import Recipe
 from vitrail.training.tasks.labelled import Labelled
@@ -31,7 +30,6 @@ _SOLVED = 0.995
 _FEWEST_TOKENS = 32
 _ALL_TOKENS_FROM = 0.92  # of the schedule: the model must also get used to whole images
 _AMPLE_EPOCHS = 8  # with time for this many whole passes, fresh crops are worth more than the cache
-_CACHE_BYTES = 4 << 30
 _SURVEY_SHARE = 0.45  # of a timed run's arithmetic
 _SHORT_SURVEY_SHARE, _IMAGES_BEFORE_STEPS = 0.85, 3000  # up to here, more images for the head beat a few steps
 
@@ -86,7 +84,7 @@ class FineTune(Labelled):
             self.cache = {}
         self.decodes = not self.cache
         self.tokens_kept = 0.5 if ample else 0.35 if tune == "upper" else 0.25
-        self.crop = (0.7, 1.0) if ample or not isinstance(spec.backbone, ViTSpec) else (1.0, 1.0)
+        self.crop = 0.7 if ample or not isinstance(spec.backbone, ViTSpec) else 1.0
 
         batch = 16 if self.first or not on_cpu else 8
         epochs = min(max(round(3000 / len(self.dataset.train)), 4), 12) * (1 if on_cpu else 2)
@@ -112,7 +110,7 @@ class FineTune(Labelled):
         train = some_of(dataset.train, count, every_class=True)
         samples = list(dict.fromkeys((*train, *dataset.val)))
         caching = len(train) == len(dataset.train) and not job.options.tune and not self.teacher
-        room = job.decide("cache", lambda: min(_CACHE_BYTES, psutil.virtual_memory().available / 3 / job.ranks.count))
+        room = job.room("cpu")
         for sample, (vector, middle) in survey(job, self.halves, "forward", self.spec.preprocess, samples):
             self.vectors[sample] = vector.copy()
             if caching and 2 * middle.size * len(samples) <= room:
@@ -126,11 +124,7 @@ class FineTune(Labelled):
 
     def example(self, index: int, random: np.random.Generator) -> Sequence[Any]:
         sample = self.dataset.train[index]
-        if self.cache:
-            source: Tensor | np.ndarray = self.cache[sample]
-        else:  # not mirrored: left and right may be the very thing that tells the classes apart
-            image = open_image(sample.path, self.size).image
-            source = random_view(image, self.size, self.spec.preprocess, random, self.crop, flip=False)
+        source = self.cache[sample] if self.cache else random_view(sample, self.spec.preprocess, random, self.crop)
         backbone = self.spec.backbone
         patches = math.prod(-(-side // backbone.patch) for side in self.size) if isinstance(backbone, ViTSpec) else 0
         return source, self.target(sample), random.permutation(patches)

@@ -19,7 +19,8 @@ from vitrail.results.classification import Classification
 from vitrail.results.mistakes import draw_confusion, draw_mistakes
 from vitrail.spec import Spec
 from vitrail.training.job import Job
-from vitrail.training.probe import label_loss, rarity, some_of, survey, targets_of
+from vitrail.training.probe import label_loss, survey, targets_of
+from vitrail.training.sampling import rarity, some_of
 from vitrail.training.task import Task
 from vitrail.training.tasks.distill import Teacher
 

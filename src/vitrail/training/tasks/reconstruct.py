@@ -1,9 +1,8 @@
 """Pre-training a masked autoencoder on images without labels."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,44 +10,29 @@ from torch import Tensor
 
 from vitrail.catalog import MODELS
 from vitrail.checkpoints import Checkpoint
-from vitrail.data.decode import open_image
 from vitrail.nn import MAE
-from vitrail.results.base import Result
-from vitrail.results.figures import figure
 from vitrail.spec import MAESpec, Spec, ViTSpec
+from vitrail.training.augment import random_view
 from vitrail.training.job import Job, backbone_of
-from vitrail.training.pretraining import batch_size, is_small, starting_point, view
+from vitrail.training.pretraining import batch_size, is_small, starting_point
 from vitrail.training.task import Recipe, Task
 
 log = logging.getLogger(__name__)
 
 _PUBLISHED = "mae_base"
-_EXAMPLES = 8
 
 
 class Reconstruct(Task):
     metric = "loss"
+    examples = 8
     model: MAE
 
     def example(self, index: int, random: np.random.Generator) -> Sequence[Any]:
-        return (view(self.dataset.train[index], self.spec, random, 0.8 if is_small(self.spec) else 0.2, flip=True),)
+        least = 0.8 if is_small(self.spec) else 0.2
+        return (random_view(self.dataset.train[index], self.spec.preprocess, random, least),)
 
     def forward(self, batch: Sequence[Any], progress: float) -> dict[str, Tensor]:
         return {"pixels": self.model.loss(self.normalise(batch[0]))}
-
-    def illustrate(self, folder: Path, figures: Mapping[str, Any]) -> None:
-        paths = [sample.path for sample in self.dataset.val[:: len(self.dataset.val) // (_EXAMPLES + 1) + 1]][
-            :_EXAMPLES
-        ]
-        with figure(folder / "examples.png", 9, 6.4) as drawing:
-            drawing.suptitle("Original, masked and reconstructed")
-            for place, (path, result) in enumerate(zip(paths, self.runner(shared=False).predict(paths), strict=True)):
-                if isinstance(result, Result):
-                    axes = drawing.add_subplot(_EXAMPLES // 2, 2, place + 1)
-                    picture = result.draw(open_image(path).image)
-                    picture.thumbnail((720, 720))
-                    axes.imshow(picture)
-                    axes.axis("off")
 
 
 def create(job: Job) -> Reconstruct:

@@ -9,7 +9,6 @@ from PIL import Image
 from torch import Tensor
 from torchvision.transforms import v2
 
-from vitrail.data.decode import open_image
 from vitrail.nn import Backbone
 from vitrail.nn.block import set_stochastic_depth
 from vitrail.spec import Spec
@@ -50,8 +49,7 @@ class FromScratch(Labelled):
 
     def example(self, index: int, random: np.random.Generator) -> Sequence[Any]:
         sample = self.dataset.train[index]
-        image = open_image(sample.path, self.size).image
-        view = Image.fromarray(random_view(image, self.size, self.spec.preprocess, random, (self.smallest_crop, 1.0)))
+        view = Image.fromarray(random_view(sample, self.spec.preprocess, random, self.smallest_crop))
         return self.erase(v2.functional.pil_to_tensor(self.distort(view))).permute(1, 2, 0), self.target(sample)
 
     def forward(self, batch: Sequence[Any], progress: float) -> dict[str, Tensor]:

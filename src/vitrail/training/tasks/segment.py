@@ -1,7 +1,6 @@
 """Learning masks."""
 
 import math
-from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -9,9 +8,7 @@ import torch
 from torch import Tensor
 
 from vitrail.data.dataset import Dataset
-from vitrail.data.decode import image_size
 from vitrail.data.masks import IGNORED
-from vitrail.errors import UnreadableImage
 from vitrail.nn.pyramid import DenseModel
 from vitrail.nn.segmenter import Segmenter
 from vitrail.spec import SegmenterSpec, Size, Spec, parse_size
@@ -21,7 +18,7 @@ from vitrail.training.dense.start import started_from
 from vitrail.training.dense.task import DenseTask
 from vitrail.training.dense.views import View
 from vitrail.training.job import Job, backbone_of
-from vitrail.training.sizing import typical_size
+from vitrail.training.sizing import sizes_of, typical_size
 from vitrail.training.task import Task
 
 # Sides are those of a square with as many pixels.
@@ -75,6 +72,9 @@ class Segment(DenseTask):
     def target(self, view: View) -> Tensor:
         return torch.from_numpy(np.array(view.mask, np.float32))
 
+    def mirrored(self, targets: Tensor, width: int) -> Tensor:
+        return targets.flip(2)
+
     def losses(self, images: Tensor, maps: list[Tensor], targets: Tensor) -> dict[str, Tensor]:
         return mask_losses(self.model.logits(images, maps), targets)
 
@@ -99,9 +99,5 @@ def _tiling(plan: Plan, picture: Size, scale: float) -> tuple[Size, int]:
 
 
 def _varied(dataset: Dataset) -> bool:
-    sides = []
-    for sample in dataset.train[:: len(dataset.train) // 200 + 1]:
-        with suppress(UnreadableImage):
-            sides.append(max(image_size(sample.path)))
-    small, large = np.quantile(sides, [0.1, 0.9])
+    small, large = np.quantile(sizes_of(dataset).max(1), [0.1, 0.9])
     return large > _VARIED * small
