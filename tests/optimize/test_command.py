@@ -1,5 +1,8 @@
 import json
+import time
 from dataclasses import replace
+from itertools import count
+from types import SimpleNamespace
 
 import numpy as np
 import onnxruntime
@@ -112,10 +115,23 @@ def test_what_cannot_be_optimised_or_trained_is_refused(run, tmp_path):
     root = run[0]
     for verb, model in [
         ("optimize", root / "fast"),
-        ("optimize", tiny_model(tmp_path / "bare", labels=())),
         ("train", root / "fast"),
     ]:
         assert cli(verb, root / "data", "--model", model, "--output", tmp_path / "out").returncode == 2
+
+
+@pytest.mark.parametrize("max_drop", [1, 1e-6])
+def test_an_encoder_gets_int8_only_inside_a_budget_in_cosine(run, tmp_path, monkeypatch, max_drop):
+    """The clock is simulated, so that each model that is timed is faster than the last."""
+    clock = (step**0.5 for step in count())
+    monkeypatch.setattr("vitrail.optimize.integers.time", SimpleNamespace(time=time.time, perf_counter=clock.__next__))
+    original = vitrail.load(tiny_model(tmp_path / "bare", labels=()))
+    fast = original.optimize(run[0] / "data", tmp_path / "fast", max_drop=max_drop)
+    assert fast.report["metric"] == "cosine" and bool(fast.spec.int8) == bool(fast.report["levers"]) == (max_drop == 1)
+    fresh = write_colours(tmp_path / "fresh", {"a": 20, "b": 20, "c": 20}, seed=5)
+    was, now = (torch.from_numpy(model.embed(fresh)) for model in (original, fast))
+    lost = 100 * (1 - torch.cosine_similarity(was - was.mean(0), now - was.mean(0)).mean().item())
+    assert lost == pytest.approx(fast.report["drop"]["points"], rel=0.5, abs=1e-4)
 
 
 def test_a_segmenter_gets_int8_inside_a_budget_in_miou(tmp_path):

@@ -15,7 +15,7 @@ def optimize(
     data: Data,
     output: Annotated[Path, Option(metavar="DIR", help="The model folder to write.")],
     source: Source = DEFAULT,
-    max_drop: Annotated[float, Option(metavar="POINTS", help="The top-1, mIoU or mAP that may be lost.")] = 1.0,
+    max_drop: Annotated[float, Option(metavar="POINTS", help="The top-1, mIoU, mAP or cosine to spare.")] = 1.0,
     calibrate: Annotated[Path | None, Option(metavar="PATH", help="More images to search on, unlabelled.")] = None,
     minutes: Annotated[float | None, Option(metavar="N", help="The most time to take: 15, or 30 if large.")] = None,
     arch: Arch = None,

@@ -1,6 +1,7 @@
 """A picture to a model's input. The engines normalise it."""
 
 import math
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,9 +9,11 @@ from PIL import Image
 
 from vitrail.data.decode import ImageLike, open_image
 from vitrail.data.frame import Frame, before_crop
+from vitrail.data.prefetch import prefetch
+from vitrail.errors import UnreadableImage
 from vitrail.spec import Preprocess, Size
 
-__all__ = ["Frame", "Prepared", "prepare"]
+__all__ = ["Frame", "Prepared", "prepare", "prepare_each"]
 
 _REDUCING_GAP = 4  # a picture over eight times too large is first averaged down, to no less than four times
 _STRIP = 8  # a picture this many times larger than its crop is a strip, of which only the crop is resized
@@ -37,6 +40,18 @@ def prepare(source: ImageLike, preprocess: Preprocess) -> Prepared:
             resized, image = image, Image.new("RGB", (width, height), (red, green, blue))
             image.paste(resized, (-left, -top))
     return Prepared(np.array(image), frame)
+
+
+def prepare_each(sources: Iterable[ImageLike], preprocess: Preprocess) -> Iterator[Prepared | UnreadableImage]:
+    """In order, on all cores. An image that cannot be read yields its error."""
+
+    def attempt(source: ImageLike) -> Prepared | UnreadableImage:
+        try:
+            return prepare(source, preprocess)
+        except UnreadableImage as error:
+            return error.with_traceback(None)
+
+    return prefetch(attempt, sources)
 
 
 def _detail_needed(preprocess: Preprocess) -> Size | None:

@@ -7,8 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vitrail.data.decode import ImageLike
-from vitrail.data.prefetch import prefetch
-from vitrail.data.preprocess import Frame, Prepared, prepare
+from vitrail.data.preprocess import Frame, Prepared, prepare_each
 from vitrail.errors import UnreadableImage, VitrailError
 from vitrail.spec import Preprocess
 
@@ -35,14 +34,8 @@ class Engine:
         """Decode, resize and run each image, in order. One that cannot be read yields its error."""
         waiting: deque[Frame | UnreadableImage] = deque()
 
-        def attempt(image: ImageLike) -> Prepared | UnreadableImage:
-            try:
-                return prepare(image, preprocess)
-            except UnreadableImage as error:
-                return error.with_traceback(None)
-
         def readable() -> Iterator[np.ndarray]:
-            for item in prefetch(attempt, images):
+            for item in prepare_each(images, preprocess):
                 waiting.append(item if isinstance(item, UnreadableImage) else item.frame)
                 if isinstance(item, Prepared):
                     yield item.pixels

@@ -17,7 +17,7 @@ from torch import Tensor
 from vitrail.data.colour import to_srgb
 from vitrail.data.decode import ImageLike, upright
 from vitrail.data.prefetch import prefetch
-from vitrail.data.preprocess import Frame, Prepared, prepare
+from vitrail.data.preprocess import Frame, Prepared, prepare_each
 from vitrail.engines.placement import has_kernels
 from vitrail.errors import UnreadableImage
 from vitrail.spec import Preprocess, Size
@@ -97,12 +97,6 @@ def _is_ordinary(header: bytes) -> bool:
 def _decode(
     images: list[ImageLike], preprocess: Preprocess, stream: torch.cuda.Stream
 ) -> tuple[list[Frame | UnreadableImage], Tensor]:
-    def attempt(index: int) -> Prepared | UnreadableImage:
-        try:
-            return prepare(images[index], preprocess)
-        except UnreadableImage as error:
-            return error.with_traceback(None)
-
     assert preprocess.fixed_size
     files = {index: file for index, image in enumerate(images) if (file := read_ordinary(image, preprocess))}
     with torch.cuda.stream(stream):
@@ -113,7 +107,7 @@ def _decode(
                 pixels[list(files)] = _resized(list(files.values()), preprocess, stream.device)
                 frames = {index: file.frame for index, file in files.items()}
         others = [index for index in range(len(images)) if index not in frames]
-        for index, item in zip(others, prefetch(attempt, others), strict=True):
+        for index, item in zip(others, prepare_each((images[index] for index in others), preprocess), strict=True):
             frames[index] = item.frame if isinstance(item, Prepared) else item
             if isinstance(item, Prepared):
                 pixels[index].copy_(torch.from_numpy(item.pixels), non_blocking=True)

@@ -15,7 +15,7 @@ PRECISIONS = ("auto", "fp32", "bf16")
 
 
 def choose_device(device: str = "auto") -> str:
-    """ "cpu", "cuda:N" or "mps". Under torchrun each process takes the GPU of its local rank."""
+    """One of "cpu", "cuda:N" or "mps". Under torchrun each process takes the GPU of its local rank."""
     device = str(device).lower()
     if device == "cpu" or (device == "auto" and not _may_have_gpu()):
         return "cpu"

@@ -15,7 +15,7 @@ from vitrail.checkpoints.timm.names import restore
 from vitrail.engines.graph import Graph, check_close, probe
 from vitrail.errors import UsageError, VitrailError
 from vitrail.export.placing import PRODUCER, drafting, is_vacant, refuse_to_overwrite
-from vitrail.spec import ClassifierSpec, ResNetSpec, Size, Spec, SwinSpec, ViTSpec
+from vitrail.spec import ResNetSpec, Size, Spec, SwinSpec, ViTSpec
 
 Arguments = dict[str, Any]
 
@@ -65,7 +65,6 @@ def _config(spec: Spec) -> dict[str, Any]:
     else:
         architecture, arguments = _swin(backbone, rule.size) if isinstance(backbone, SwinSpec) else _resnet(backbone)
     classes = len(spec.labels) if spec.head else 0
-    multi_label = isinstance(spec.head, ClassifierSpec) and spec.head.multi_label
     return {
         **_SIGNATURE,
         "architecture": architecture,
@@ -73,7 +72,7 @@ def _config(spec: Spec) -> dict[str, Any]:
         "num_classes": classes,
         "num_features": backbone.pyramid[-1][1],
         "label_names": spec.labels[:classes],
-        **({"problem_type": "multi_label_classification"} if multi_label else {}),
+        **({"problem_type": "multi_label_classification"} if spec.multi_label else {}),
         "pretrained_cfg": {
             "input_size": [3, *rule.size],
             "fixed_input_size": isinstance(backbone, SwinSpec),

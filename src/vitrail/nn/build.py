@@ -3,8 +3,13 @@
 from torch import nn
 
 from vitrail.nn.cascade import Cascade, Shortcut
+from vitrail.nn.clip import CLIP
+from vitrail.nn.detector import Detector
+from vitrail.nn.detr import DETR
 from vitrail.nn.families import build_backbone
 from vitrail.nn.int8 import Int8
+from vitrail.nn.mae import MAE
+from vitrail.nn.segmenter import Segmenter
 from vitrail.spec import CLIPSpec, DetectorSpec, DETRSpec, MAESpec, SegmenterSpec, Spec
 
 
@@ -22,24 +27,14 @@ def _in_floats(spec: Spec) -> nn.Module:
     classes = len(spec.labels)
     match spec.head:
         case SegmenterSpec():
-            from vitrail.nn.segmenter import Segmenter
-
             return Segmenter(spec.backbone, spec.head, classes)
         case DetectorSpec():
-            from vitrail.nn.detector import Detector
-
             return Detector(spec.backbone, spec.head, classes)
         case DETRSpec():
-            from vitrail.nn.detr import DETR
-
             return DETR(spec.backbone, spec.head, classes)
         case MAESpec():
-            from vitrail.nn.mae import MAE
-
             return MAE(spec.backbone, spec.head)
         case CLIPSpec():
-            from vitrail.nn.clip import CLIP
-
             return CLIP(spec.backbone, spec.head)
         case _:
             return build_backbone(spec.backbone, classes if spec.head else 0)

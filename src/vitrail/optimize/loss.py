@@ -48,9 +48,9 @@ class Reference:
         return F.logsigmoid(torch.cat([logits, -logits], dim=1)) if self.multi_label else logits.log_softmax(1)
 
 
-def spread(losses: np.ndarray) -> float:
+def spread(losses: np.ndarray, unseen: float = _UNSEEN_MISTAKE) -> float:
     """The standard error of the mean loss."""
-    return float(np.sqrt(len(losses) * losses.var() + _UNSEEN_MISTAKE**2) / len(losses))
+    return float(np.sqrt(len(losses) * losses.var() + unseen**2) / len(losses))
 
 
 def is_within(losses: np.ndarray, budget: float) -> bool:
@@ -58,9 +58,9 @@ def is_within(losses: np.ndarray, budget: float) -> bool:
     return bool(losses.mean() + _ONE_SIDED_90 * spread(losses) <= budget)
 
 
-def interval(losses: np.ndarray) -> dict[str, float]:
+def interval(losses: np.ndarray, unseen: float = _UNSEEN_MISTAKE) -> dict[str, float]:
     """The mean loss and its 95% interval, in points."""
-    mean, reach = float(losses.mean()), 1.96 * spread(losses)
+    mean, reach = float(losses.mean()), 1.96 * spread(losses, unseen)
     return {"points": 100 * mean, "low": 100 * (mean - reach), "high": 100 * (mean + reach)}
 
 

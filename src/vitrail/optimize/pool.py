@@ -12,18 +12,19 @@ import torch
 from torch import Tensor
 
 from vitrail.data.dataset import Dataset, Sample
-from vitrail.data.prefetch import prefetch
-from vitrail.data.preprocess import prepare
+from vitrail.data.preprocess import prepare_each
 from vitrail.data.scan import find_images
 from vitrail.data.split import split
 from vitrail.engines.base import Engine
 from vitrail.errors import UnreadableImage
 from vitrail.progress import track
 from vitrail.spec import Preprocess
+from vitrail.training.sampling import some_of
 
 log = logging.getLogger(__name__)
 
 _CONFIRMING_SHARE = 0.65
+_MOST_TO_DIVIDE = 4000  # more than any search uses
 _SECONDS_TIMED = 2.0
 
 
@@ -36,10 +37,11 @@ def divide(dataset: Dataset, calibrate: Path | None, seed: int) -> tuple[list[Sa
         searching += dataset.train if dataset.val else ()
     if not calibrate or not searching:
         if not dataset.val:  # split without regard to class: there may be more classes than images
-            bare = Dataset("unlabelled", train=tuple(Sample(sample.path) for sample in dataset.train))
+            drawn = some_of(dataset.train, _MOST_TO_DIVIDE, every_class=False)
+            bare = Dataset("unlabelled", train=tuple(Sample(sample.path) for sample in drawn))
             aside = {sample.path for sample in split(bare, seed, _CONFIRMING_SHARE).val}
-            searching = [sample for sample in dataset.train if sample.path not in aside]
-            confirming = tuple(sample for sample in dataset.train if sample.path in aside)
+            searching = [sample for sample in drawn if sample.path not in aside]
+            confirming = tuple(sample for sample in drawn if sample.path in aside)
         else:
             searching, confirming = list(dataset.train), dataset.val
     random = np.random.default_rng(seed)
@@ -54,15 +56,14 @@ class Pool:
 
     @classmethod
     def read(cls, samples: Sequence[Sample], preprocess: Preprocess) -> "Pool":
-        def attempt(sample: Sample) -> np.ndarray | None:
-            try:
-                return prepare(sample.path, preprocess).pixels
-            except UnreadableImage as error:
-                log.warning("Left out: %s", error)
-                return None
-
-        read = [pair for pair in zip(samples, prefetch(attempt, samples), strict=True) if pair[1] is not None]
-        return cls([sample for sample, _ in read], [pixels for _, pixels in read if pixels is not None])
+        readable, pixels = [], []
+        for sample, item in zip(samples, prepare_each((each.path for each in samples), preprocess), strict=True):
+            if isinstance(item, UnreadableImage):
+                log.warning("Left out: %s", item)
+            else:
+                readable.append(sample)
+                pixels.append(item.pixels)
+        return cls(readable, pixels)
 
     def __len__(self) -> int:
         return len(self.samples)

@@ -14,7 +14,8 @@ from vitrail.errors import UsageError
 from vitrail.files import atomic
 from vitrail.inference.runner import Runner
 from vitrail.optimize.classifier import ClassifierSearch
-from vitrail.optimize.dense import optimize_dense
+from vitrail.optimize.integers import optimize_to_integers
+from vitrail.optimize.judges import ByLabels, ByVectors
 from vitrail.optimize.pool import divide
 from vitrail.planning import gmacs
 from vitrail.results.figures import figure
@@ -36,16 +37,15 @@ def optimize(
 ) -> tuple[Checkpoint, dict[str, Any]]:
     """The fastest form of the runner's model that loses at most `max_drop` points on `data`, and the report."""
     spec, size = runner.spec, runner.spec.preprocess.fixed_size
-    if spec.task not in ("classify", "segment", "detect"):
-        raise UsageError("optimize needs a model that classifies, segments or detects")
     if spec.approximate:
         raise UsageError("this model is optimised already: start from its original")
-    if spec.task == "classify" and not size:
+    dense = spec.task in ("segment", "detect")
+    if not dense and not size:
         raise UsageError("optimize needs a fixed --size")
     if not 0 < max_drop < 100 or not 0 < (minutes if minutes is not None else 1) < float("inf"):
         raise UsageError("--max-drop is a number of points between 0 and 100, and --minutes is more than 0")
     dataset = read_dataset(data)
-    if dataset.task != "unlabelled" or spec.task != "classify":
+    if dense or (spec.task == "classify" and dataset.task != "unlabelled"):
         dataset, _ = runner.task.plan_evaluation(spec, dataset)
     searching, confirming = divide(dataset, calibrate, seed)
     if output:
@@ -55,7 +55,8 @@ def optimize(
     if spec.task == "classify":
         best, report = ClassifierSearch(runner, searching, confirming, max_drop / 100, deadline).run()
     else:
-        best, report = optimize_dense(runner, dataset, searching, confirming, max_drop / 100, deadline)
+        judge = ByLabels(runner, dataset) if dense else ByVectors()
+        best, report = optimize_to_integers(runner, judge, searching, confirming, max_drop / 100, deadline)
     report |= {"max_drop": max_drop, "seconds": round(time.time() - started)}
     for note in report["notes"]:
         log.warning("%s", note)

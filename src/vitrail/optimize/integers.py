@@ -1,0 +1,72 @@
+"""Optimising a segmenter, a detector or an encoder: int8 in as many layers as the budget allows."""
+
+import time
+from dataclasses import replace
+from typing import Any
+
+from vitrail.checkpoints import Checkpoint
+from vitrail.data.dataset import Sample
+from vitrail.engines.pytorch import TorchEngine
+from vitrail.errors import UnreadableImage, VitrailError
+from vitrail.inference.runner import Runner
+from vitrail.optimize.judges import Judge, Pairs
+from vitrail.optimize.quantise import quantise
+from vitrail.progress import track
+
+_MOST_TO_CALIBRATE, _MOST_TO_CONFIRM, _FEWEST_TO_CONFIRM = 48, 300, 10
+
+
+def optimize_to_integers(
+    runner: Runner, judge: Judge, searching: list[Sample], confirming: list[Sample], budget: float, deadline: float
+) -> tuple[Checkpoint, dict[str, Any]]:
+    """Try ever fewer layers, and keep the first choice that is both faster and inside the budget."""
+    if len(confirming) < _FEWEST_TO_CONFIRM or not searching:
+        raise VitrailError(f"{len(confirming)} images to confirm on are too few to tell what int8 would lose")
+
+    def answers(candidate: Runner, samples: list[Sample]) -> tuple[Pairs, float]:
+        list(judge.answer(candidate, samples[:2]))
+        start, results = time.perf_counter(), track(judge.answer(candidate, samples), "Measuring", len(samples))
+        pairs = [pair for pair in zip(samples, results, strict=True) if not isinstance(pair[1], UnreadableImage)]
+        return pairs, (time.perf_counter() - start) / len(samples)
+
+    affordable = max(int((deadline - time.time()) / 6 / answers(runner, confirming[:4])[1]), _FEWEST_TO_CONFIRM)
+    confirming = confirming[: min(affordable, _MOST_TO_CONFIRM)]
+    before, original_seconds = answers(runner, confirming)
+    if len(before) < _FEWEST_TO_CONFIRM:
+        raise VitrailError("there are too few readable images to optimise on")
+
+    def point(name: str, after: Pairs, seconds: float) -> dict[str, Any]:
+        speeds = {"speedup": original_seconds / seconds, "images_per_second": 1 / seconds}
+        return {"name": name, **speeds, "drop": judge.drop(before, after)}
+
+    original, spec = runner.checkpoint, runner.spec
+    module = original.module()
+    eager = Runner(original, "cpu", "fp32", make_engine=lambda _, *how: TorchEngine(module, spec.preprocess, *how))
+    calibrating = searching[: min(affordable // 2, _MOST_TO_CALIBRATE)]
+    layers = quantise(module, lambda: list(judge.answer(eager, calibrating)))
+    report: dict[str, Any] = {"images": len(before), "metric": judge.metric, "levers": [], "notes": []}
+    curve = [point("original", before, original_seconds)]
+    for chosen, name in _choices(layers).items():
+        mixed = original.module()
+        for layer in chosen:
+            mixed.set_submodule(layer, module.get_submodule(layer))
+        candidate = Checkpoint.from_module(replace(spec, int8=chosen), mixed, original.extras)
+        curve.append(point(name, *answers(Runner(candidate, runner.device, runner.precision), confirming)))
+        if curve[-1]["drop"]["points"] <= 100 * budget and curve[-1]["speedup"] > 1:
+            return candidate, report | _figures(curve[-1]) | {"levers": [name], "curve": curve}
+    note = "int8 was not both faster and inside the budget, so the model is unchanged."
+    return original, report | _figures(curve[0]) | {"notes": [note], "curve": curve}
+
+
+def _choices(layers: list[str]) -> dict[tuple[str, ...], str]:
+    """The different sets of layers to try, each with its name. An MLP's hidden layer has the wildest values."""
+    backbone = [layer for layer in layers if layer.startswith("backbone.")] or layers
+    calm = [layer for layer in backbone if not layer.endswith("mlp.down")]
+    choices: dict[tuple[str, ...], str] = {}
+    for chosen, name in ((layers, "int8"), (backbone, "int8 in the backbone"), (calm, "int8 before the MLPs' ends")):
+        choices.setdefault(tuple(chosen), name)
+    return choices
+
+
+def _figures(point: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in point.items() if name != "name"}
