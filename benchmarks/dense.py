@@ -1,6 +1,6 @@
 """Segmentation and detection: DETR against transformers, the training targets, and Swin's growth with the pixels.
 
-python benchmarks/dense.py detr DATA
+python benchmarks/dense.py detr DATA [--optimised FOLDER]
 python benchmarks/dense.py train DATA OUTPUT [--sets camvid bccd objects] [--model swin_tiny]
 python benchmarks/dense.py swin
 python benchmarks/dense.py generate FOLDER
@@ -18,6 +18,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -88,7 +89,7 @@ def train(data, output, sets, model):
         report(set=name, model=model or "default", minutes=round(minutes, 2), **json.loads(printed))
 
 
-def detr(data, count):
+def detr(data, count, optimised):
     """Files to boxes, warm, for both. The peer runs one image at a time, which spares it padding and is its fastest."""
     import torch
     from transformers import AutoImageProcessor, DetrForObjectDetection
@@ -119,13 +120,15 @@ def detr(data, count):
             corners = found["boxes"].float().numpy().clip(0, image.size * 2)
             yield corners, found["scores"].float().numpy(), found["labels"].numpy()
 
-    def ours(files):
+    def ours(files, model=model):
         return ((found.boxes, found.scores, found.indices) for found in model.stream(files, threshold=0.0))
 
     peer.to(memory_format=torch.channels_last)
     runs = {"vitrail": ours, "transformers fp32": theirs}
     # vitrail applies a picture's colour profile and transformers does not, so this row is the one whose mAP must agree.
     runs["transformers fp32, pictures in sRGB"] = lambda files: theirs(files, srgb=True)
+    if optimised:
+        runs["vitrail, optimised"] = partial(ours, model=vitrail.load(optimised, device="cpu"))
     if has_bf16():
         runs["transformers bf16"] = lambda files: theirs(files, bf16=True)
     for name, run in runs.items():
@@ -196,7 +199,9 @@ def main():
         return sub
 
     command(generate, "folder")
-    command(detr, "data").add_argument("--count", type=int, default=50)
+    detecting = command(detr, "data")
+    detecting.add_argument("--count", type=int, default=50)
+    detecting.add_argument("--optimised", type=Path, help="the folder that `vitrail optimize` made of this DETR")
     command(swin).add_argument("--sides", type=int, nargs="+", default=[512, 1024, 2048])
     training = command(train, "data", "output")
     training.add_argument("--sets", nargs="+", choices=MINUTES, default=list(MINUTES))

@@ -114,6 +114,9 @@ def embed(arguments: argparse.Namespace, work: Path) -> None:
                 vectors(theirs, processor(images, return_tensors="pt").pixel_values.to(arguments.device)).cpu()
 
         race(f"{name} embed", lambda: ours.embed(files), peer, images=len(files), rounds=arguments.rounds)
+        fast = ours.optimize(arguments.photos)
+        print(f"{name} optimised: {fast.report['levers']}, points of cosine lost: {fast.report['drop']}")
+        race(f"{name} embed, optimised", lambda: fast.embed(files), peer, images=len(files), rounds=arguments.rounds)
 
     compare("MAE", MAE, lambda model, pixels: model(pixels).last_hidden_state[:, 0], mask_ratio=0.0)
     compare("CLIP", work, lambda model, pixels: model.get_image_features(pixels).pooler_output)

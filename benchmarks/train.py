@@ -8,18 +8,21 @@ python benchmarks/train.py scratch FASHION       five small models from scratch,
 
 import argparse
 import json
+import os
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 from pathlib import Path
 
 import torch
 import torch.nn.functional as F
 from datasets import write_fashion, write_textures
 
+from vitrail.data.prefetch import cores
 from vitrail.engines.devices import autocast
 
 SCRATCH = {"resnet_micro": "small CNN", "vit_micro": "plain ViT", "deit_micro": "ViT distilled from the CNN"}
@@ -133,10 +136,11 @@ def step():
             print(f"{name}, {who}: {statistics.median(seconds[who][1:]):.2f} s, {sum(kept[who].values()) / 1e6:.0f} MB")
 
 
-def scratch(fashion: Path, passes: int, jobs: int):
-    """Each run sees `passes` images in all, so both sizes cost the same."""
-    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(jobs) as pool:
-        runs = {}
+def scratch(fashion: Path, passes: int):
+    """Each run sees `passes` images in all, so both sizes cost the same. Models this small suit one core each."""
+    os.environ["OMP_NUM_THREADS"] = "1"
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(cores()) as pool:
+        counts, runs = (2000, 20_000), {}
 
         def run(count, model):
             options = ["--scratch", "--model", model, "--epochs", max(passes // count, 1)]
@@ -145,12 +149,13 @@ def scratch(fashion: Path, passes: int, jobs: int):
                 options += ["--teacher", f"{folder}/{count}-resnet_micro"]
             return vitrail_train(f"{folder}/{count}", f"{folder}/{count}-{model}", *options)
 
-        for count in (2000, 20_000):
+        for count in counts:
             write_fashion(fashion, Path(folder, str(count)), count, 2000)
-            for model in SCRATCH:
-                runs[count, model] = pool.submit(run, count, model)
-        for (count, model), result in runs.items():
-            print("{} images, {}: top-1 {:.1%} in {:.0f} s".format(count, SCRATCH[model], *result.result()), flush=True)
+        for model, count in product(SCRATCH, counts):
+            runs[count, model] = pool.submit(run, count, model)
+        for model, name in SCRATCH.items():
+            cells = ("{:.1%} in {:.0f} s".format(*runs[count, model].result()) for count in counts)
+            print(f"| {name}, `{model}` | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":
@@ -164,7 +169,6 @@ if __name__ == "__main__":
     commands[finetune].add_argument("--steps", type=int, help="time only this many of timm's steps")
     commands[finetune].add_argument("--who", nargs="+", default=["vitrail", "timm", "frozen"])
     commands[finetune].add_argument("--output", type=Path, help="where to keep vitrail's model")
-    commands[scratch].add_argument("--passes", type=int, default=100_000)
-    commands[scratch].add_argument("--jobs", type=int, default=1, help="runs at a time")
+    commands[scratch].add_argument("--passes", type=int, default=40_000)
     options = vars(parser.parse_args())
     options.pop("function")(**options)

@@ -1,9 +1,12 @@
-"""Draw the pictures in this folder: python docs/pictures/draw.py
+"""Draw the pictures in this folder: python docs/pictures/draw.py SEGMENTER
+
+SEGMENTER is the folder of a model that was trained on street scenes.
 
 The portrait is the US Navy's of Grace Hopper, which is in the public domain and ships with Matplotlib. The tower is
 danielbuechele's on Flickr, under CC BY 2.0, and ships with scikit-learn.
 """
 
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -26,6 +29,7 @@ from vitrail.results.heatmap import save_side_by_side
 
 HERE = Path(__file__).parent
 PHOTO = Image.open(cbook.get_sample_data("grace_hopper.jpg", asfileobj=False)).crop((0, 0, 512, 512))
+TOWER = Image.fromarray(load_sample_image("china.jpg"))
 WINDOW, SHIFT, SIDE = 4, 2, 8
 
 
@@ -98,9 +102,11 @@ def answers(classifier):
         f"predict: {result.label}, {result.score:.0%}": PHOTO,
         "explain": classifier.explain(PHOTO).draw(PHOTO),
         "predict --model detr_resnet50": found.draw(PHOTO),
+        "predict --model streets-model": vitrail.load(sys.argv[1], device="cpu").predict(TOWER).draw(TOWER),
     }
-    with figure(HERE / "answers.png", 8.4, 3.1) as drawing:
-        for axes, (title, picture) in zip(drawing.subplots(1, 3), panels.items(), strict=True):
+    widths = [picture.width / picture.height for picture in panels.values()]
+    with figure(HERE / "answers.png", 2.4 * sum(widths), 2.65) as drawing:
+        for axes, (title, picture) in zip(drawing.subplots(1, 4, width_ratios=widths), panels.items(), strict=True):
             axes.imshow(picture)
             axes.set_title(title)
             axes.set_axis_off()
@@ -117,8 +123,7 @@ def main():
     sizes = [(side, side) for side in range(224, 1345, 224)]
     costs = {name: [report(describe(name), size) for size in sizes] for name in ("vit_base", "swin_tiny")}
     save_chart(costs, HERE / "cost.png")
-    tower = Image.fromarray(load_sample_image("china.jpg"))
-    save_side_by_side(explain_each(swin.runner, tower), tower, HERE / "explain.png")
+    save_side_by_side(explain_each(swin.runner, TOWER), TOWER, HERE / "explain.png")
     for path in HERE.glob("*.png"):
         picture = Image.open(path).convert("RGB")
         picture.thumbnail((1300, 1300))

@@ -178,8 +178,9 @@ class Loop:
         if not self.job.ranks.first:
             return
         self.state.seconds_left = self.deadline - time.time() if self.timed else None
-        tensors = {"weights": self.task.model.state_dict(), "optimiser": self.optimiser.state_dict()}
-        self.folder.write_state({"state": vars(self.state), "decisions": self.job.decisions, **tensors})
+        if not self.task.finished:  # or there is no step to resume at
+            tensors = {"weights": self.task.model.state_dict(), "optimiser": self.optimiser.state_dict()}
+            self.folder.write_state({"state": vars(self.state), "decisions": self.job.decisions, **tensors})
         self.folder.write_text("metrics.jsonl", "".join(json.dumps(row) + "\n" for row in self.state.history))
 
 
