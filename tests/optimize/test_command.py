@@ -125,7 +125,7 @@ def test_an_encoder_gets_int8_only_inside_a_budget_in_cosine(run, tmp_path, monk
     """The clock is simulated, so that each model that is timed is faster than the last."""
     clock = (step**0.5 for step in count())
     monkeypatch.setattr("vitrail.optimize.integers.time", SimpleNamespace(time=time.time, perf_counter=clock.__next__))
-    original = vitrail.load(tiny_model(tmp_path / "bare", labels=()))
+    original = vitrail.load(tiny_model(tmp_path / "bare", labels=()), precision="fp32")
     fast = original.optimize(run[0] / "data", tmp_path / "fast", max_drop=max_drop)
     assert fast.report["metric"] == "cosine" and bool(fast.spec.int8) == bool(fast.report["levers"]) == (max_drop == 1)
     fresh = write_colours(tmp_path / "fresh", {"a": 20, "b": 20, "c": 20}, seed=5)

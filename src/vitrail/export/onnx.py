@@ -28,15 +28,16 @@ def write(checkpoint: Checkpoint, path: Path) -> None:
         raise UsageError("one ONNX file cannot hold more than 2 GB of weights: use --format openvino")
     cascade = checkpoint.spec.shortcut
     model = _two_passes(portable, cascade.margin) if cascade else _trace(portable, portable.graph, portable.outputs)
-    model.producer_name, model.producer_version = PRODUCER, __version__
-    onnx.helper.set_model_props(model, portable.metadata())
+    about = onnx.ModelProto(producer_name=PRODUCER, producer_version=__version__)
+    onnx.helper.set_model_props(about, portable.metadata())
     with drafting({"model.onnx": path}) as draft:
-        onnx.save(model, draft / "model.onnx")
+        with (draft / "model.onnx").open("wb") as file:  # protobuf reads two messages in a row as one, merged
+            file.writelines([model, about.SerializeToString()])
         del model
         portable.check(draft / "model.onnx", "the ONNX export")
 
 
-def _trace(portable: Portable, graph: Graph, outputs: tuple[str, ...]) -> onnx.ModelProto:
+def _trace(portable: Portable, graph: Graph, outputs: tuple[str, ...]) -> bytes:
     """Trace as the CPU engine does. The exporter built on torch.export needs onnxscript and is many times slower."""
     axes = {name: {0: "batch"} for name in (INPUT, *outputs)}
     if not portable.size:
@@ -53,14 +54,14 @@ def _trace(portable: Portable, graph: Graph, outputs: tuple[str, ...]) -> onnx.M
             opset_version=OPSET,
             dynamo=False,
         )
-    return onnx.load_from_string(stream.getvalue())
+    return stream.getvalue()
 
 
-def _two_passes(portable: Portable, margin: float) -> onnx.ModelProto:
+def _two_passes(portable: Portable, margin: float) -> bytes:
     """Tracing cannot record a branch, so each pass is traced alone and they are joined here."""
     quick, full = (Graph(portable.graph.module, portable.spec.preprocess, method) for method in ("quick", "full"))
-    model = _trace(portable, quick, ("guesses", "margins"))
-    again = onnx.compose.add_prefix(_trace(portable, full, ("logits",)), "full_").graph
+    model = onnx.load_from_string(_trace(portable, quick, ("guesses", "margins")))
+    again = onnx.compose.add_prefix(onnx.load_from_string(_trace(portable, full, ("logits",))), "full_").graph
     model.graph.initializer.extend(
         [*again.initializer, onnx.numpy_helper.from_array(np.array(margin, np.float32), "sure")]
     )
@@ -87,7 +88,7 @@ def _two_passes(portable: Portable, margin: float) -> onnx.ModelProto:
     )
     del model.graph.output[1]
     model.graph.output[0].name = "logits"
-    return model
+    return model.SerializeToString()
 
 
 def _is_ours(path: Path) -> bool:
