@@ -178,11 +178,23 @@ def swin_pass(side):
     return min(seconds), peak() - before
 
 
+def swin_predict(side):
+    """Seconds of a warm prediction at that size, on the engine."""
+    import vitrail
+
+    model, seconds = vitrail.load("swin_tiny", size=side, device="cpu"), []
+    for _ in range(3):
+        start = time.perf_counter()
+        model.predict(np.zeros((side, side, 3), np.uint8))
+        seconds.append(time.perf_counter() - start)
+    return min(seconds)
+
+
 def swin(sides):
     for side in sides:
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
             seconds, megabytes = pool.submit(swin_pass, side).result()
-        figures = {"seconds": seconds, "megabytes": megabytes}
+        figures = {"predict_seconds": swin_predict(side), "seconds": seconds, "megabytes": megabytes}
         figures |= {f"{name}_a_megapixel": value / (side**2 / 1e6) for name, value in figures.items()}
         report(side=side, **{name: round(value, 2) for name, value in figures.items()})
 

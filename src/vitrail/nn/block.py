@@ -81,10 +81,10 @@ class Block(nn.Module):
 
 
 def initialise(model: nn.Module) -> None:
-    """Start every linear layer as ViT and Swin do: small normal weights and no bias."""
+    """Start every linear layer as Glorot and Bengio (2010) do. DeiT's fixed 0.02 leaves narrow models slow to learn."""
     for layer in model.modules():
         if isinstance(layer, nn.Linear) and not layer.weight.is_meta:
-            nn.init.normal_(layer.weight, std=0.02)
+            nn.init.xavier_uniform_(layer.weight)
             if layer.bias is not None:
                 nn.init.zeros_(layer.bias)
 

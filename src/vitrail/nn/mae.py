@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from vitrail.errors import UsageError
 from vitrail.nn.attention import Attention
-from vitrail.nn.block import Block
+from vitrail.nn.block import Block, initialise
 from vitrail.nn.positions import Positions
 from vitrail.nn.stems import pad_to_multiple
 from vitrail.nn.tokens import leading_only
@@ -34,6 +34,7 @@ class Decoder(nn.Module):
         )
         self.norm = nn.LayerNorm(spec.width, encoder.eps)
         self.pixels = nn.Linear(spec.width, 3 * encoder.patch**2)
+        initialise(self)
 
     def forward(self, encoded: Tensor, visible: Tensor, hidden: Tensor, grid: Size) -> Tensor:
         # Attention ignores order, so the tokens are never put back in place. The hidden ones lead.
@@ -58,12 +59,8 @@ class MAE(nn.Module):
         self.backbone = ViT(backbone, classes=0)
         self.decoder = Decoder(backbone, spec)
         for part in self.modules():
-            if isinstance(part, nn.Linear):
-                nn.init.xavier_uniform_(part.weight)
-                nn.init.zeros_(part.bias)
-            elif isinstance(part, Positions):
+            if isinstance(part, Positions):
                 part.requires_grad_(False)
-        set_sine_positions(self)
 
     def embed(self, images: Tensor) -> Tensor:
         """One vector an image, with nothing hidden."""
@@ -119,17 +116,6 @@ class MAE(nn.Module):
             return patches, 0.0, 1.0
         mean, deviation = patches.mean(-1, keepdim=True), (patches.var(-1, keepdim=True) + 1e-6).sqrt()
         return (patches - mean) / deviation, mean, deviation
-
-
-def set_sine_positions(model: nn.Module) -> None:
-    """Fill each position table with the sines and cosines of the column, then of the row, at falling frequencies."""
-    for part in model.modules():
-        if isinstance(part, Positions) and not part.table.is_meta:
-            rows, columns, width = part.table.shape
-            frequencies = 10_000 ** -torch.linspace(0, 1, math.ceil(width / 4) + 1)[:-1]
-            axes = torch.meshgrid(torch.arange(columns), torch.arange(rows), indexing="xy")
-            waves = [wave(axis[..., None] * frequencies) for axis in axes for wave in (torch.sin, torch.cos)]
-            part.table.data.copy_(torch.cat(waves, dim=-1)[..., :width])
 
 
 def fixed_order(count: int, device: torch.device) -> Tensor:

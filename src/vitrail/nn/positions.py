@@ -1,10 +1,20 @@
 """Learned positions, resized to whatever grid of patches arrives."""
 
+import math
+
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
 from vitrail.spec import Size, ViTSpec
+
+
+def waves(grid: Size, width: int) -> Tensor:
+    """(H, W, D): the sines and cosines of the column, then of the row, at falling frequencies."""
+    frequencies = 10_000 ** -torch.linspace(0, 1, math.ceil(width / 4) + 1)[:-1]
+    axes = torch.meshgrid(torch.arange(grid[1]), torch.arange(grid[0]), indexing="xy")
+    parts = [wave(axis[..., None] * frequencies) for axis in axes for wave in (torch.sin, torch.cos)]
+    return torch.cat(parts, dim=-1)[..., :width].contiguous()
 
 
 class Positions(nn.Module):
@@ -13,7 +23,7 @@ class Positions(nn.Module):
     def __init__(self, spec: ViTSpec) -> None:
         super().__init__()
         self.resize = spec.position_resize
-        self.table = nn.Parameter(torch.empty(*spec.grid, spec.width).normal_(std=0.02))
+        self.table = nn.Parameter(waves(spec.grid, spec.width))  # so that it need not learn which are neighbours
 
     def forward(self, x: Tensor) -> Tensor:
         return x + self.at((int(x.shape[1]), int(x.shape[2])))

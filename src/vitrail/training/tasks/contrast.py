@@ -21,7 +21,6 @@ from vitrail.errors import VitrailError
 from vitrail.inference.match import PROMPTS, caption_key, tokenizer_file
 from vitrail.nn import CLIP
 from vitrail.nn.clip import contrastive_loss
-from vitrail.nn.mae import set_sine_positions
 from vitrail.ranks import Ranks
 from vitrail.spec import CLIPSpec, Spec
 from vitrail.training.augment import random_view
@@ -112,8 +111,6 @@ def _with_text_tower(job: Job, source: Checkpoint) -> Contrast:
     spec, backbone = backbone_of(source)
     clip = CLIP(spec.backbone, head)
     clip.backbone = backbone
-    if job.options.scratch:  # a ViT then need not learn which patches are neighbours
-        set_sine_positions(backbone)
     folder = TemporaryDirectory(prefix="vitrail-")
     tokenizer = Path(folder.name, TOKENIZER)
     tokenizer.write_text(stored, encoding="utf-8")
