@@ -194,7 +194,8 @@ def swin(sides):
     for side in sides:
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
             seconds, megabytes = pool.submit(swin_pass, side).result()
-        figures = {"predict_seconds": swin_predict(side), "seconds": seconds, "megabytes": megabytes}
+            predicting = pool.submit(swin_predict, side).result()
+        figures = {"predict_seconds": predicting, "seconds": seconds, "megabytes": megabytes}
         figures |= {f"{name}_a_megapixel": value / (side**2 / 1e6) for name, value in figures.items()}
         report(side=side, **{name: round(value, 2) for name, value in figures.items()})
 

@@ -105,7 +105,7 @@ def answers(classifier):
         "predict --model streets-model": vitrail.load(sys.argv[1], device="cpu").predict(TOWER).draw(TOWER),
     }
     widths = [picture.width / picture.height for picture in panels.values()]
-    with figure(HERE / "answers.png", 2.4 * sum(widths), 2.65) as drawing:
+    with figure(HERE / "answers.png", 2.4 * sum(widths), 2.8) as drawing:
         for axes, (title, picture) in zip(drawing.subplots(1, 4, width_ratios=widths), panels.items(), strict=True):
             axes.imshow(picture)
             axes.set_title(title)
