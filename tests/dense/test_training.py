@@ -179,3 +179,17 @@ def test_losses_and_answers_in_bf16_are_near_those_in_fp32(sets, encoders, name,
     assert rounded.item() == pytest.approx(sum(task(batch, 1.0).values()).item(), rel=0.05)
     assert all(each.grad.isfinite().all() for each in task.parameters() if each.grad is not None)
     assert 0 <= task.validate()[task.metric] <= 1
+
+
+def test_classes_that_are_each_others_mirror_image_are_told_apart(encoders, tmp_path):
+    random, (rows, columns) = np.random.default_rng(0), np.mgrid[:56, :56]
+    for folder in ("images", "masks"):
+        (tmp_path / "data" / folder).mkdir(parents=True)
+    for index in range(20):
+        mask = np.kron(random.integers(0, 2, (2, 2)), np.ones((28, 28))).astype(np.uint8)
+        stripes = np.sin(0.6 * (rows + np.where(mask, columns, -columns)) + random.uniform(0, 7))
+        Image.fromarray(mask).save(tmp_path / f"data/masks/{index}.png")
+        Image.fromarray((128 + 80 * stripes).astype(np.uint8)).save(tmp_path / f"data/images/{index}.png")
+    assert (
+        train(tmp_path / "data", encoders / "vit", tmp_path / "out", "--epochs", 40, "--size", "native")["miou"] > 0.8
+    )
