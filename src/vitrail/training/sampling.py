@@ -10,11 +10,11 @@ from vitrail.data.dataset import Sample
 _TOLERATED_IMBALANCE = 3
 
 
-def by_need(samples: Sequence[Sample], turns: float = 3) -> tuple[Sample, ...]:
-    """Shuffled, the same way each time. The classes first take `turns`, so that any beginning holds them all."""
+def by_need(samples: Sequence[Sample], seed: int, turns: float = 3) -> tuple[Sample, ...]:
+    """Shuffled by `seed`. The classes first take `turns`, so that any beginning holds them all."""
     seen: Counter[int] = Counter()
     ranked = []
-    for place in np.random.default_rng(0).permutation(len(samples)):
+    for place in np.random.default_rng(seed).permutation(len(samples)):
         classes = samples[place].classes or (-1,)  # showing nothing is a class too
         ranked.append((min(turns, *(seen[each] for each in classes)), samples[place]))
         seen.update(classes)
@@ -25,7 +25,7 @@ def some_of(samples: Sequence[Sample], count: float, every_class: bool) -> tuple
     """At most `count` samples: with `every_class` as many of each as there are, or else in the data's proportions."""
     if len(samples) <= count:
         return tuple(samples)
-    return by_need(samples, turns=count if every_class else 0)[: int(count)]
+    return by_need(samples, seed=0, turns=count if every_class else 0)[: int(count)]
 
 
 def rarity(samples: Sequence[Sample]) -> np.ndarray:

@@ -67,7 +67,7 @@ class DenseTask(Task):
         validated = plan.validation_images(tiles * plan.cost(size))
         if validated < len(self.dataset.val):
             log.info("There is time to validate on %d of the %d images.", validated, len(self.dataset.val))
-            self.dataset = replace(self.dataset, val=by_need(self.dataset.val)[:validated])
+            self.dataset = replace(self.dataset, val=by_need(self.dataset.val, self.job.options.seed)[:validated])
         log.info("Training %s at %dx%d.", "a head on the frozen backbone" if plan.frozen else "every layer", *size)
         for part in module.backbone.modules():  # batches this small would spoil a pretrained batch norm
             if plan.frozen or (isinstance(part, nn.BatchNorm2d) and not self.job.options.scratch):
@@ -148,7 +148,7 @@ class DenseTask(Task):
     @torch.no_grad()
     def _encode(self) -> None:
         """Keep the features of the validation images, and of as many training views as time and memory allow."""
-        job, order = self.job, by_need(self.dataset.train)
+        job, order = self.job, by_need(self.dataset.train, self.job.options.seed)
         began, seconds = time.time(), max(job.seconds_left(), 1e-3)
         room = job.room(job.device)
         self.remembering = Remembering(self.model, room // 4)
