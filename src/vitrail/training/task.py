@@ -85,9 +85,11 @@ class Task(nn.Module):
 
     def illustrate(self, folder: Path, figures: Mapping[str, Any]) -> None:
         """Draw pictures of the finished model and its figures, by default a few answers. Only the first rank does."""
+        if not self.examples:
+            return
         val = self.dataset.val
-        paths = [sample.path for sample in val[:: -(-len(val) // self.examples)]] if self.examples else []
-        results = self.runner(shared=False).predict(paths) if paths else []
+        paths = [sample.path for sample in val[:: -(-len(val) // self.examples)]]
+        results = self.runner(shared=False).predict(paths)
         if answers := [(path, each) for path, each in zip(paths, results, strict=True) if isinstance(each, Result)]:
             draw_examples(answers, folder / "examples.png")
 
