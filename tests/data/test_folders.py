@@ -132,11 +132,12 @@ def test_copies_stay_on_one_side(make, copy):
     [
         lambda image: image,
         lambda image: image.resize((150, 112)),
+        lambda image: image.resize((60, 45)),
         lambda image: image.resize((900, 675)),
         lambda image: image.transpose(Image.Transpose.ROTATE_90),
         lambda image: image.transpose(Image.Transpose.FLIP_LEFT_RIGHT),
     ],
-    ids=["compressed", "smaller", "larger", "turned", "mirrored"],
+    ids=["compressed", "smaller", "tiny", "larger", "turned", "mirrored"],
 )
 def test_a_picture_saved_again_is_a_copy(tmp_path, change):
     for seed in range(12):
