@@ -211,7 +211,7 @@ def test_a_training_checkpoint_of_the_deit_release(tmp_path, shrunk, caplog):
     name = "deit_tiny_distilled_patch16_224"
     peer = randomise(timm.create_model(name, embed_dim=32, depth=2, num_heads=2, num_classes=7))
     stored = {
-        "model": torch.nn.DataParallel(peer).state_dict(),
+        "model": peer.state_dict(prefix="module."),
         "optimizer": torch.optim.AdamW(peer.parameters()).state_dict(),
         "args": argparse.Namespace(model=name, lr=1e-3),
         "epoch": 3,

@@ -102,7 +102,7 @@ def test_a_trained_head_is_the_start_for_the_next(segmenter, sets):
     assert task.eval().validate()["miou"] == pytest.approx(segmenter[1]["miou"], abs=0.01)
 
 
-@pytest.mark.parametrize(("options", "learns"), [([], False), (["--tune", "full"], True)])
+@pytest.mark.parametrize(("options", "learns"), [(["--device", "cpu"], False), (["--tune", "full"], True)])
 def test_the_backbone_learns_only_when_asked_to(sets, encoders, tmp_path, options, learns):
     train(sets / "masked", encoders / "swin", tmp_path, "--epochs", 1, "--size", 32, *options)
     before, after = vitrail.load(encoders / "swin").module, vitrail.load(tmp_path).module.backbone

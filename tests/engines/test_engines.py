@@ -34,7 +34,7 @@ def folder(tmp_path_factory):
 
 
 def scores(folder):
-    return vitrail.load(folder).predict(folder / "photo.png").scores
+    return vitrail.load(folder, device="cpu").predict(folder / "photo.png").scores
 
 
 @pytest.mark.parametrize("name", BACKBONES)
@@ -56,7 +56,7 @@ def test_a_graph_that_fails_its_check_is_neither_used_nor_cached(folder, tmp_pat
 
 
 def test_native_sizes_are_answered_in_order_and_each_as_if_alone(folder):
-    model = vitrail.load(folder, size="native", precision="fp32")
+    model = vitrail.load(folder, size="native", precision="fp32", device="cpu")
     images = [noise_image(*size, seed) for seed, size in enumerate([(16, 16), (16, 16), (40, 9), (1, 1), (16, 16)])]
     assert isinstance(model.runner.engine(), TorchEngine)
     np.testing.assert_allclose(model.embed(images), np.concatenate([model.embed(each) for each in images]), atol=1e-5)
@@ -65,7 +65,7 @@ def test_native_sizes_are_answered_in_order_and_each_as_if_alone(folder):
 def test_an_engine_reads_only_a_bounded_way_ahead(folder):
     taken = count()
     endless = (noise_image() for _ in taken)
-    assert len(list(islice(vitrail.load(folder).runner.answer(endless), 50))) == 50
+    assert len(list(islice(vitrail.load(folder, device="cpu").runner.answer(endless), 50))) == 50
     assert next(taken) < 50 + 16 * os.cpu_count()
 
 
@@ -75,7 +75,7 @@ def test_a_stream_from_a_generator_does_not_hold_it_all(folder):
 
 def test_default_settings_agree_with_fp32_on_real_photos():
     photos = sorted(public_data("imagenet-val").glob("*.JPEG"))[:24]
-    model = vitrail.load()
+    model = vitrail.load(device="cpu")
     plain = TorchEngine(model.module, model.spec.preprocess, "forward", "cpu", "fp32")
     expected = [softmax(answer.outputs[0]) for answer in plain.answer(photos, model.spec.preprocess)]
     scores = [result.scores for result in model.predict(photos)]
@@ -156,7 +156,7 @@ def test_a_cache_that_cannot_be_written_only_costs_time(folder, tmp_path, monkey
     expected = scores(folder)
     (tmp_path / "file").touch()
     monkeypatch.setenv("VITRAIL_CACHE", str(tmp_path / "file"))
-    done = cli("predict", folder / "photo.png", "--model", folder, "--json")
+    done = cli("predict", folder / "photo.png", "--model", folder, "--json", "--device", "cpu")
     assert json_lines(done)[0]["predictions"][0]["index"] == expected.argmax()
     assert "cannot write to the cache" in done.stderr
 

@@ -103,7 +103,7 @@ def test_the_distillation_token_learns_from_the_teacher(colours, tmp_path, disti
         patch.setattr("vitrail.training.loop._merit", lambda *_: 0)
         options = {"scratch": True, "teacher": tmp_path / "teacher", "distill": distill, "epochs": 20}
         student = vitrail.train(colours, tmp_path / "out", model=tiny_model(tmp_path / "vit"), **options)
-    red = torch.tensor([1.3, -1.3, -1.1]).view(1, 3, 1, 1).expand(1, 3, 32, 32)
+    red = student.module.norm.weight.new_tensor([1.3, -1.3, -1.1]).view(1, 3, 1, 1).expand(1, 3, 32, 32)
     heads = student.module.head.both(student.module.embed(red))
     assert [student.labels[logits.argmax()] for logits in heads] == ["1", "2"]
 
