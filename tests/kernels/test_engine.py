@@ -1,10 +1,13 @@
 """The GPU engine against the plain one. Only the choice of files to decode on the device is tested without a GPU."""
 
+import time
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 import pytest
 import torch
 from PIL import ExifTags, Image, ImageCms
-from support import noise_image, randomise
+from support import needs_gpu, noise_image, randomise
 
 from vitrail.data.preprocess import prepare
 from vitrail.engines import cuda
@@ -14,8 +17,6 @@ from vitrail.engines.pytorch import TorchEngine
 from vitrail.errors import UnreadableImage, VitrailError
 from vitrail.nn import build
 from vitrail.spec import ClassifierSpec, DETRSpec, Preprocess, ResNetSpec, SegmenterSpec, Spec, SwinSpec, ViTSpec
-
-needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 
 RULE = Preprocess(size=(64, 96), fit="crop", crop_fraction=0.9)
 SWIN = SwinSpec(width=32, depths=(2, 1), heads=(1, 2), windows=(7, 4))
@@ -117,6 +118,25 @@ def test_token_merging_and_fp8_are_recorded_too():
     engine.pixels_per_batch = 2 * 64 * 96
     assert_alike(list(engine.run(probe((64, 96), 10))), list(plain.run(probe((64, 96), 10))), 0.25)
     assert engine.forward.recordings
+
+
+@needs_gpu
+def test_a_recording_made_in_inference_mode_serves_outside_it():
+    (plain, engine), pixels = engines("swin"), probe((64, 96), 4)
+    with torch.inference_mode():
+        for image in pixels[:3]:
+            list(engine.run([image]))
+    assert engine.forward.recordings
+    assert_alike(list(engine.run(pixels[3:])), list(plain.run(pixels[3:])), 0.04)
+
+
+@needs_gpu
+def test_each_thread_gets_its_own_answers(monkeypatch):
+    (_, engine), pixels, replay = engines("vit"), probe((64, 96), 8), torch.cuda.CUDAGraph.replay
+    alone = [next(engine.run([image])) for image in pixels]
+    monkeypatch.setattr(torch.cuda.CUDAGraph, "replay", lambda graph: (time.sleep(0.02), replay(graph)))
+    with ThreadPoolExecutor(4) as threads:
+        assert_alike(list(threads.map(lambda image: next(engine.run([image])), pixels)), alone, 1e-3)
 
 
 @needs_gpu

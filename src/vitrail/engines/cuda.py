@@ -1,6 +1,7 @@
 """The GPU engine: fused kernels and CUDA graphs, with the next batch on its way while this one runs."""
 
 import logging
+import threading
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby, islice
@@ -46,6 +47,7 @@ class CudaEngine(Engine):
         if rounds:
             _round_weights(module)
         self.uploads = torch.cuda.Stream(self.device)
+        self.turn = threading.Lock()  # a recording has one place for its input and one for its outputs
         example = torch.zeros(1, *(preprocess.fixed_size or (224, 224)), 3, dtype=torch.uint8, device=device)
         self.forward = Replayed(self._forward, example)
 
@@ -91,7 +93,8 @@ class CudaEngine(Engine):
         for pixels in batches:
             stream = torch.cuda.current_stream(self.device)
             pixels.record_stream(stream)
-            running.append((self._start(pixels), stream.record_event()))
+            with self.turn:
+                running.append((self._start(pixels), stream.record_event()))
             if len(running) > 1:
                 yield _finished(*running.popleft())
         yield from (_finished(*batch) for batch in running)

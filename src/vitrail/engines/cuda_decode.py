@@ -5,6 +5,7 @@ import struct
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache, partial
+from importlib import import_module
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -37,7 +38,8 @@ class Encoded(NamedTuple):
 
 
 def has_decoder(device: torch.device) -> bool:
-    return has_kernels(str(device)) and torch.cuda.get_device_capability(device) in _WITH_DECODER
+    suitable = has_kernels(str(device)) and torch.cuda.get_device_capability(device) in _WITH_DECODER
+    return suitable and hasattr(import_module("torchvision.io"), "decode_jpeg")  # deprecated in torchvision 0.29
 
 
 def decoded(
