@@ -29,9 +29,11 @@ class Ranks:
         import torch.distributed as dist
 
         if not dist.is_initialized():
-            if torch.cuda.is_available():
-                torch.cuda.set_device(int(os.environ.get("LOCAL_RANK", 0)) % torch.cuda.device_count())
-            dist.init_process_group("cpu:gloo,cuda:nccl" if torch.cuda.is_available() else "gloo")
+            if gpus := torch.cuda.device_count():
+                torch.cuda.set_device(int(os.environ.get("LOCAL_RANK", 0)) % gpus)
+            # NCCL refuses processes that share a GPU.
+            nccl = gpus >= int(os.environ.get("LOCAL_WORLD_SIZE", ranks.count)) and dist.is_nccl_available()
+            dist.init_process_group("cpu:gloo,cuda:nccl" if nccl else "gloo")
             atexit.register(dist.destroy_process_group)
         return ranks
 
