@@ -9,12 +9,13 @@ import onnxruntime
 import pytest
 import torch
 from PIL import Image
-from support import cli, json_lines, noise_image, tiny_model, write_colours
+from support import cli, json_lines, needs_gpu, noise_image, tiny_model, write_colours
 
 import vitrail
 from vitrail.checkpoints import open_checkpoint
 from vitrail.data.read import read_dataset
 from vitrail.engines.graph import Graph, probe
+from vitrail.engines.placement import has_fp8
 from vitrail.engines.runtime import core
 from vitrail.nn.cascade import margins
 from vitrail.optimize.pool import Pool, divide
@@ -31,7 +32,7 @@ def run(tmp_path_factory):
     seconds = iter([4e-3, 4e-3, 2e-3, 1e-3])
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Pool, "seconds", lambda *_: next(seconds))
-        done = cli("optimize", data, "--model", root / "model", "--output", root / "fast", "--json")
+        done = cli("optimize", data, "--model", root / "model", "--output", root / "fast", "--json", "--device", "cpu")
     return root, json_lines(done)[0]
 
 
@@ -124,14 +125,36 @@ def test_what_cannot_be_optimised_or_trained_is_refused(run, tmp_path):
 def test_an_encoder_gets_int8_only_inside_a_budget_in_cosine(run, tmp_path, monkeypatch, max_drop):
     """The clock is simulated, so that each model that is timed is faster than the last."""
     clock = (step**0.5 for step in count())
-    monkeypatch.setattr("vitrail.optimize.integers.time", SimpleNamespace(time=time.time, perf_counter=clock.__next__))
-    original = vitrail.load(tiny_model(tmp_path / "bare", labels=()), precision="fp32")
+    monkeypatch.setattr("vitrail.optimize.rounding.time", SimpleNamespace(time=time.time, perf_counter=clock.__next__))
+    original = vitrail.load(tiny_model(tmp_path / "bare", labels=()), precision="fp32", device="cpu")
     fast = original.optimize(run[0] / "data", tmp_path / "fast", max_drop=max_drop)
     assert fast.report["metric"] == "cosine" and bool(fast.spec.int8) == bool(fast.report["levers"]) == (max_drop == 1)
     fresh = write_colours(tmp_path / "fresh", {"a": 20, "b": 20, "c": 20}, seed=5)
     was, now = (torch.from_numpy(model.embed(fresh)) for model in (original, fast))
     lost = 100 * (1 - torch.cosine_similarity(was - was.mean(0), now - was.mean(0)).mean().item())
     assert lost == pytest.approx(fast.report["drop"]["points"], rel=0.5, abs=1e-4)
+
+
+def test_building_kernels_is_not_timed(monkeypatch):
+    """The clock is simulated: an image takes 0.1 ms, and the first batch of each size takes a second more."""
+    now, built = [0.0], set()
+
+    def run(pixels):
+        count = len(list(pixels))
+        now[0] += 1e-4 * count + (min(count, 256) not in built)
+        built.add(min(count, 256))
+        return []
+
+    monkeypatch.setattr("vitrail.optimize.pool.time", SimpleNamespace(perf_counter=lambda: now[0]))
+    assert Pool([None], [noise_image()]).seconds(SimpleNamespace(run=run)) == pytest.approx(1e-4)
+
+
+@needs_gpu
+@pytest.mark.parametrize("labels", [("a", "b", "c"), ()])
+def test_a_gpu_tries_fp8(run, tmp_path, labels):
+    wide = ViTSpec(width=288, depth=2, heads=9, patch=8, grid=(4, 4))
+    report = vitrail.load(tiny_model(tmp_path, wide, labels)).optimize(run[0] / "data/a").report
+    assert {point["name"] for point in report["curve"]} == {"original", *["fp8"] * has_fp8("cuda")}
 
 
 def test_a_segmenter_gets_int8_inside_a_budget_in_miou(tmp_path):
@@ -144,7 +167,7 @@ def test_a_segmenter_gets_int8_inside_a_budget_in_miou(tmp_path):
         Image.fromarray(mask).save(tmp_path / f"data/masks/{index}.png")
         Image.fromarray(pixels).save(tmp_path / f"data/images/{index}.png")
     model = vitrail.train(
-        tmp_path / "data", tmp_path / "model", model=tiny_model(tmp_path / "start"), epochs=3, size=32
+        tmp_path / "data", tmp_path / "model", model=tiny_model(tmp_path / "start"), epochs=3, size=32, device="cpu"
     )
     report = model.optimize(tmp_path / "data", tmp_path / "fast", max_drop=2).report
     assert report["metric"] == "miou" and report["curve"][1]["name"] == "int8"

@@ -6,7 +6,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from vitrail.data.dataset import Dataset, Sample
-from vitrail.inference.runner import Runner
+from vitrail.inference.runner import Request, Runner
 from vitrail.optimize.loss import interval
 
 Pairs = list[tuple[Sample, Any]]
@@ -27,9 +27,9 @@ class Judge(Protocol):
 class ByLabels:
     """A segmenter's mIoU or a detector's mAP."""
 
-    def __init__(self, runner: Runner, dataset: Dataset) -> None:
+    def __init__(self, runner: Runner, dataset: Dataset, request: Request) -> None:
         self.task, self.metric = runner.task, "miou" if runner.spec.task == "segment" else "map"
-        self.dataset, self.request = self.task.plan_evaluation(runner.spec, dataset)
+        self.dataset, self.request = dataset, request
 
     def answer(self, runner: Runner, samples: Sequence[Sample]) -> Iterator[Any]:
         return runner.predict([sample.path for sample in samples], self.request)

@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import cycle, islice
@@ -25,7 +26,7 @@ log = logging.getLogger(__name__)
 
 _CONFIRMING_SHARE = 0.65
 _MOST_TO_DIVIDE = 4000  # more than any search uses
-_SECONDS_TIMED = 2.0
+_FEWEST_TIMED, _LEAST_SECONDS = 16, 0.5
 
 
 def divide(dataset: Dataset, calibrate: Path | None, seed: int) -> tuple[list[Sample], list[Sample]]:
@@ -77,11 +78,14 @@ class Pool:
 
     def seconds(self, engine: Engine) -> float:
         """How long an image takes on `engine`, once that is warm and kept full."""
-        count, elapsed = 4, 0.0
-        list(engine.run(islice(cycle(self.pixels), count)))
-        while elapsed < _SECONDS_TIMED / 4:
-            count, start = 4 * count, time.perf_counter()
-            for _ in engine.run(islice(cycle(self.pixels), count)):
-                pass
-            elapsed = time.perf_counter() - start
+
+        def run(count: int) -> float:
+            start = time.perf_counter()
+            deque(engine.run(islice(cycle(self.pixels), count)), maxlen=0)
+            return time.perf_counter() - start
+
+        count = _FEWEST_TIMED
+        # A long run is repeated, since it may have built a graph or a kernel for a new size of batch.
+        while (elapsed := run(count)) < _LEAST_SECONDS or (elapsed := run(count)) < _LEAST_SECONDS:
+            count *= 4
         return elapsed / count

@@ -12,11 +12,11 @@ from vitrail.checkpoints import Checkpoint, claim_output
 from vitrail.data.read import read_dataset
 from vitrail.errors import UsageError
 from vitrail.files import atomic
-from vitrail.inference.runner import Runner
+from vitrail.inference.runner import Request, Runner
 from vitrail.optimize.classifier import ClassifierSearch
-from vitrail.optimize.integers import optimize_to_integers
 from vitrail.optimize.judges import ByLabels, ByVectors
 from vitrail.optimize.pool import divide
+from vitrail.optimize.rounding import optimize_by_rounding
 from vitrail.planning import gmacs
 from vitrail.results.figures import figure
 
@@ -44,9 +44,9 @@ def optimize(
         raise UsageError("optimize needs a fixed --size")
     if not 0 < max_drop < 100 or not 0 < (minutes if minutes is not None else 1) < float("inf"):
         raise UsageError("--max-drop is a number of points between 0 and 100, and --minutes is more than 0")
-    dataset = read_dataset(data)
+    dataset, request = read_dataset(data), Request()
     if dense or (spec.task == "classify" and dataset.task != "unlabelled"):
-        dataset, _ = runner.task.plan_evaluation(spec, dataset)
+        dataset, request = runner.task.plan_evaluation(spec, dataset)
     searching, confirming = divide(dataset, calibrate, seed)
     if output:
         claim_output(output)
@@ -55,8 +55,8 @@ def optimize(
     if spec.task == "classify":
         best, report = ClassifierSearch(runner, searching, confirming, max_drop / 100, deadline).run()
     else:
-        judge = ByLabels(runner, dataset) if dense else ByVectors()
-        best, report = optimize_to_integers(runner, judge, searching, confirming, max_drop / 100, deadline)
+        judge = ByLabels(runner, dataset, request) if dense else ByVectors()
+        best, report = optimize_by_rounding(runner, judge, searching, confirming, max_drop / 100, deadline)
     report |= {"max_drop": max_drop, "seconds": round(time.time() - started)}
     for note in report["notes"]:
         log.warning("%s", note)

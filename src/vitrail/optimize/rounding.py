@@ -1,11 +1,13 @@
-"""Optimising a segmenter, a detector or an encoder: int8 in as many layers as the budget allows."""
+"""Optimising a segmenter, a detector or an encoder: 8 bits in as many layers as the budget allows."""
 
 import time
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 from vitrail.checkpoints import Checkpoint
 from vitrail.data.dataset import Sample
+from vitrail.engines.placement import has_fp8
 from vitrail.engines.pytorch import TorchEngine
 from vitrail.errors import UnreadableImage, VitrailError
 from vitrail.inference.runner import Runner
@@ -16,15 +18,16 @@ from vitrail.progress import track
 _MOST_TO_CALIBRATE, _MOST_TO_CONFIRM, _FEWEST_TO_CONFIRM = 48, 300, 10
 
 
-def optimize_to_integers(
+def optimize_by_rounding(
     runner: Runner, judge: Judge, searching: list[Sample], confirming: list[Sample], budget: float, deadline: float
 ) -> tuple[Checkpoint, dict[str, Any]]:
     """Try ever fewer layers, and keep the first choice that is both faster and inside the budget."""
     if len(confirming) < _FEWEST_TO_CONFIRM or not searching:
-        raise VitrailError(f"{len(confirming)} images to confirm on are too few to tell what int8 would lose")
+        raise VitrailError(f"{len(confirming)} images to confirm on are too few to tell what 8 bits would lose")
 
     def answers(candidate: Runner, samples: list[Sample]) -> tuple[Pairs, float]:
-        list(judge.answer(candidate, samples[:2]))
+        # A GPU builds its kernels and graphs for whole batches.
+        list(judge.answer(candidate, samples[:2] if runner.device == "cpu" else samples))
         start, results = time.perf_counter(), track(judge.answer(candidate, samples), "Measuring", len(samples))
         pairs = [pair for pair in zip(samples, results, strict=True) if not isinstance(pair[1], UnreadableImage)]
         return pairs, (time.perf_counter() - start) / len(samples)
@@ -39,23 +42,30 @@ def optimize_to_integers(
         speeds = {"speedup": original_seconds / seconds, "images_per_second": 1 / seconds}
         return {"name": name, **speeds, "drop": judge.drop(before, after)}
 
-    original, spec = runner.checkpoint, runner.spec
-    module = original.module()
-    eager = Runner(original, "cpu", "fp32", make_engine=lambda _, *how: TorchEngine(module, spec.preprocess, *how))
-    calibrating = searching[: min(affordable // 2, _MOST_TO_CALIBRATE)]
-    layers = quantise(module, lambda: list(judge.answer(eager, calibrating)))
     report: dict[str, Any] = {"images": len(before), "metric": judge.metric, "levers": [], "notes": []}
     curve = [point("original", before, original_seconds)]
-    for chosen, name in _choices(layers).items():
-        mixed = original.module()
-        for layer in chosen:
-            mixed.set_submodule(layer, module.get_submodule(layer))
-        candidate = Checkpoint.from_module(replace(spec, int8=chosen), mixed, original.extras)
+    for name, candidate in _candidates(runner, judge, searching[: min(affordable // 2, _MOST_TO_CALIBRATE)]):
         curve.append(point(name, *answers(Runner(candidate, runner.device, runner.precision), confirming)))
         if curve[-1]["drop"]["points"] <= 100 * budget and curve[-1]["speedup"] > 1:
             return candidate, report | _figures(curve[-1]) | {"levers": [name], "curve": curve}
-    note = "int8 was not both faster and inside the budget, so the model is unchanged."
-    return original, report | _figures(curve[0]) | {"notes": [note], "curve": curve}
+    note = "8 bits were not both faster on this device and inside the budget, so the model is unchanged."
+    return runner.checkpoint, report | _figures(curve[0]) | {"notes": [note], "curve": curve}
+
+
+def _candidates(runner: Runner, judge: Judge, calibrating: list[Sample]) -> Iterator[tuple[str, Checkpoint]]:
+    """The forms of the model that this device can run faster, each with its name. The boldest comes first."""
+    original, spec = runner.checkpoint, runner.spec
+    module = original.module()
+    if runner.device != "cpu":
+        if has_fp8(runner.device):
+            yield "fp8", Checkpoint.from_module(replace(spec, fp8=True), module, original.extras)
+        return
+    eager = Runner(original, "cpu", "fp32", make_engine=lambda _, *how: TorchEngine(module, spec.preprocess, *how))
+    for chosen, name in _choices(quantise(module, lambda: list(judge.answer(eager, calibrating)))).items():
+        mixed = original.module()
+        for layer in chosen:
+            mixed.set_submodule(layer, module.get_submodule(layer))
+        yield name, Checkpoint.from_module(replace(spec, int8=chosen), mixed, original.extras)
 
 
 def _choices(layers: list[str]) -> dict[tuple[str, ...], str]:
