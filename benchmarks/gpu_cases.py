@@ -14,11 +14,12 @@ from torchvision import transforms
 
 import vitrail
 from vitrail.data.prefetch import cores
-from vitrail.engines.cuda_replay import Replayed
+from vitrail.engines.cuda_replay import CALLS_BEFORE_RECORDING, Replayed
 from vitrail.engines.graph import probe
 from vitrail.kernels.fp8 import use_fp8
 from vitrail.kernels.operation import verdicts
 from vitrail.nn.block import set_stochastic_depth
+from vitrail.training.replay import ReplayedTraining
 
 TIMM_NAMES = {
     "swin_tiny": "swin_tiny_patch4_window7_224",
@@ -28,7 +29,7 @@ TIMM_NAMES = {
 PEERS = {"timm": None, "timm compiled": "default", "timm autotuned": "max-autotune"}  # the mode of `torch.compile`
 KEEP = tuple(patches / 196 for patches in (196, 179, 154, 129, 104, 84, 69, 54, 41, 29, 19, 19))  # 8.4 GMACs
 PHOTOS = 10_240
-STOCHASTIC_DEPTH = 0.1
+STOCHASTIC_DEPTH, TRAINING_BATCH = 0.1, 256
 
 
 def images(batch, size):
@@ -70,13 +71,13 @@ def our_inference(name, batch, size, _, optimized=False):
     return partial(Replayed(lambda x: [module(x)], x), x), facts
 
 
-def training_step(module, batch=256):
-    x, classes = images(batch, 224), torch.randint(1000, (batch,), device="cuda")
+def training_step(module, forward):
+    x, classes = images(TRAINING_BATCH, 224), torch.randint(1000, (TRAINING_BATCH,), device="cuda")
     optimiser = torch.optim.AdamW(module.train().parameters(), 1e-4, fused=True)
 
     def step():
         with torch.autocast("cuda", torch.bfloat16):
-            loss = F.cross_entropy(module(x), classes)
+            loss = F.cross_entropy(forward(x), classes)
         loss.backward()
         optimiser.step()
         optimiser.zero_grad()
@@ -86,17 +87,28 @@ def training_step(module, batch=256):
 
 def timm_training(mode, _):
     module = peer("swin_tiny", drop_path_rate=STOCHASTIC_DEPTH)
-    return training_step(torch.compile(module, mode=mode) if mode else module), {}
+    return training_step(module, torch.compile(module, mode=mode) if mode else module), {}
 
 
-def our_training(_):
-    model, x, gradients = load("swin_tiny"), images(16, 224), []
-    for module, rounded in (model.module, True), (model.runner.checkpoint.module().cuda(), False):
+def our_training(replayed, _):
+    model, x = load("swin_tiny"), images(16, 224)
+    plain, module = model.runner.checkpoint.module().cuda(), model.module.train()
+    replay = ReplayedTraining(module)
+
+    def forward(x):
+        logits = replay(x) if replayed else module(x)
+        assert replay.calls <= CALLS_BEFORE_RECORDING or replay.recording, "the step was not recorded"
+        return logits
+
+    def gradient(module, forward, rounded):
         with torch.autocast("cuda", torch.bfloat16, enabled=rounded):
-            loss = F.cross_entropy(module(x), torch.arange(len(x), device="cuda"))
-        gradients.append(torch.cat([part.flatten() for part in torch.autograd.grad(loss, list(module.parameters()))]))
-    set_stochastic_depth(model.module, STOCHASTIC_DEPTH)
-    return training_step(model.module), checked(*gradients, 0.03)
+            loss = F.cross_entropy(forward(x), torch.arange(len(x), device="cuda"))
+        return torch.cat([part.flatten() for part in torch.autograd.grad(loss, list(module.parameters()))])
+
+    *_, ours = (gradient(module, forward, True) for _ in range(CALLS_BEFORE_RECORDING + 1))
+    facts = checked(ours, gradient(plain, plain, False), 0.03)
+    set_stochastic_depth(module, STOCHASTIC_DEPTH)
+    return training_step(module, forward), facts
 
 
 def timm_latency(name, _):
@@ -174,8 +186,10 @@ CASES = {
     "training": Case(
         "Swin-T training step, batch 256",
         1.5,
-        {name: partial(timm_training, mode) for name, mode in PEERS.items()} | {"vitrail": our_training},
+        {name: partial(timm_training, mode) for name, mode in PEERS.items()}
+        | {"vitrail": partial(our_training, False)},
     ),
+    "training_replayed": Case("the same, replayed", 1.5, {"vitrail": partial(our_training, True)}, peers_of="training"),
     "vit_base": inference("ViT-B, batch 256", 1, "vit_base", 256, 224),
     "vit_optimized": Case(
         "ViT-B with 8.4 GMACs of tokens and fp8",

@@ -102,6 +102,28 @@ def test_a_loss_that_is_not_finite_stops_the_run_and_keeps_the_last_good_state(d
     assert state["state"]["step"] == 2 and all(tensor.isfinite().all() for tensor in state["weights"].values())
 
 
+@pytest.mark.parametrize("room", [3, 0])
+def test_a_batch_that_does_not_fit_makes_the_same_update_in_pieces(data, start, tmp_path, monkeypatch, room):
+    arguments = ["train", data, "--model", start, "--epochs", 3, "--tune", "full", "--precision", "fp32", "--output"]
+    real, calls = Labelled.losses, count()
+
+    def short_of_memory(task, pooled, *rest):
+        if len(pooled) > room + 1 or (next(calls) == 1 and len(pooled) > room) or not room:  # also in mid-batch
+            raise torch.OutOfMemoryError
+        return real(task, pooled, *rest)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Labelled, "losses", short_of_memory)
+        done = cli(*arguments, tmp_path / "pieces")
+    if not room:
+        assert done.returncode == 1 and "smaller --size" in done.stderr
+        return
+    assert "pieces of 2" in done.stderr and cli(*arguments, tmp_path / "whole").returncode == 0
+    losses = [[row["train_labels"] for row in history(tmp_path / name)[1:]] for name in ("pieces", "whole")]
+    assert losses[0] == pytest.approx(losses[1], rel=1e-3)
+    torch.testing.assert_close(weights(tmp_path / "pieces"), weights(tmp_path / "whole"), rtol=1e-3, atol=1e-4)
+
+
 def test_a_full_disk_is_one_line_and_the_run_resumes(data, start, tmp_path, monkeypatch):
     interrupted(monkeypatch, 2, data, "--model", start, "--epochs", 4, "--output", tmp_path)
     real = Path.open

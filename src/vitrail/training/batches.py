@@ -1,8 +1,9 @@
 """The stream of batches. Each depends only on the seed and its step, so a resumed run sees the same ones."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -50,7 +51,7 @@ class Batches(Dataset[Batch]):
         )
         for batch in loader:
             job.unreadable.update(batch.unreadable)
-            yield _moved(batch.parts, job.device)
+            yield _each_tensor(lambda tensor: tensor.to(job.device, non_blocking=True), batch.parts)
 
     def __getitem__(self, picks: list[tuple[int, int]]) -> Batch:
         unreadable: list[str] = []
@@ -79,7 +80,10 @@ class Batches(Dataset[Batch]):
         raise VitrailError(f"no training image can be read; the last: {unreadable[-1]}")
 
 
-def _moved(value: Any, device: str) -> Any:
-    if isinstance(value, list | tuple):
-        return [_moved(item, device) for item in value]
-    return value.to(device, non_blocking=True) if isinstance(value, torch.Tensor) else value
+def pieces(batch: Sequence[Any], size: int) -> list[Sequence[Any]]:
+    """The batch as smaller ones, of at most `size` examples."""
+    return [_each_tensor(itemgetter(slice(start, start + size)), batch) for start in range(0, len(batch[0]), size)]
+
+
+def _each_tensor(change: Callable[[torch.Tensor], torch.Tensor], value: Any) -> Any:
+    return [_each_tensor(change, item) for item in value] if isinstance(value, list | tuple) else change(value)

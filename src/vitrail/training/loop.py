@@ -15,7 +15,7 @@ from torch.nn.parallel import DistributedDataParallel
 
 from vitrail.errors import VitrailError
 from vitrail.progress import meter
-from vitrail.training.batches import Batches
+from vitrail.training.batches import Batches, pieces
 from vitrail.training.folder import RunFolder
 from vitrail.training.optimiser import adamw, set_rate
 from vitrail.training.task import Task
@@ -49,6 +49,7 @@ class Loop:
     def __init__(self, task: Task, folder: RunFolder, saved: dict[str, Any] | None) -> None:
         self.task, self.job, self.recipe, self.folder = task, task.job, task.recipe, folder
         self.batches = Batches(task)
+        self.piece = self.batches.size  # the most examples that go through the model at once
         self.optimiser = adamw(task.model, task.recipe)
         self.state = State(**saved["state"]) if saved else State()
         if saved:
@@ -119,10 +120,7 @@ class Loop:
         for part in self.task.modules():  # a frozen layer keeps its statistics too
             if isinstance(part, nn.BatchNorm2d) and not part.weight.requires_grad:
                 part.eval()
-        torch.manual_seed(hash((job.options.seed, state.step, job.ranks.rank)))
-        with job.autocast():
-            losses = learner(batch, progress)
-        (torch.stack(list(losses.values())).sum() * self.batches.weight).backward()
+        losses = self._backpropagate(learner, batch, progress)
         norm = nn.utils.clip_grad_norm_(self.task.model.parameters(), self.recipe.clip)
         *values, norm_value = torch.stack([*losses.values(), norm]).detach().tolist()
         if not all(job.ranks.gather(math.isfinite(sum(values) + norm_value))):
@@ -135,6 +133,28 @@ class Loop:
             state.losses.setdefault(name, []).append(value)
         if self.recipe.average:
             self._average()
+
+    def _backpropagate(self, learner: nn.Module, batch: Any, progress: float) -> dict[str, Tensor]:
+        """Leave the batch's gradients in the model. Whenever memory runs out, it goes through in smaller pieces."""
+
+        def learn_from(piece: Any) -> dict[str, Tensor]:
+            with self.job.autocast():
+                losses = learner(piece, progress)
+            share = len(piece[0]) / len(batch[0])
+            (torch.stack(list(losses.values())).sum() * (share * self.batches.weight)).backward()
+            return {name: share * loss.detach() for name, loss in losses.items()}
+
+        while True:
+            torch.manual_seed(hash((self.job.options.seed, self.state.step, self.job.ranks.rank)))
+            try:
+                shares = [learn_from(piece) for piece in pieces(batch, self.piece)]
+                return {name: torch.stack([losses[name] for losses in shares]).sum() for name in shares[0]}
+            except torch.OutOfMemoryError:
+                if self.piece == 1 or self.job.ranks.count > 1:  # the others wait for this rank's gradients
+                    raise
+                self.optimiser.zero_grad()
+                self.piece = math.ceil(self.piece / 2)
+                log.info("The GPU's memory is short, so each batch goes through in pieces of %d.", self.piece)
 
     def _average(self) -> None:
         weights = self.task.model.state_dict()

@@ -59,7 +59,9 @@ def train(
     backbones = (part for part in task.modules() if isinstance(part, Backbone))
     backbone_learns = any(parameter.requires_grad for part in backbones for parameter in part.blocks.parameters())
     if backbone_learns and not task.finished and (size := task.spec.preprocess.fixed_size):
-        check_fits(task.spec, size, training=True, batch=task.recipe.batch // ranks.count, device=device)
+        in_pieces = device.startswith("cuda") and ranks.count == 1  # the loop cuts up a batch that does not fit
+        batch = 1 if in_pieces else task.recipe.batch // ranks.count
+        check_fits(task.spec, size, training=True, batch=batch, device=device)
     try:
         state = Loop(task, folder, saved).fit()
     except torch.OutOfMemoryError as error:

@@ -69,7 +69,7 @@ class Task(nn.Module):
         raise NotImplementedError
 
     def collate(self, examples: list[Sequence[Any]]) -> Sequence[Any]:
-        """A batch. The loop moves the tensors in it, or in lists in it, to the device."""
+        """A batch: a tensor, then more tensors or lists of them, each with one row an example."""
         return default_collate(examples)
 
     def forward(self, batch: Sequence[Any], progress: float) -> dict[str, Tensor]:

@@ -26,6 +26,7 @@ from vitrail.spec import CLIPSpec, Spec
 from vitrail.training.augment import random_view
 from vitrail.training.job import Job, backbone_of
 from vitrail.training.pretraining import batch_size, is_small, starting_point
+from vitrail.training.replay import ReplayedTraining
 from vitrail.training.task import Recipe, Task
 
 log = logging.getLogger(__name__)
@@ -40,6 +41,7 @@ class Contrast(Task):
     def __init__(self, job: Job, spec: Spec, module: CLIP, tokenizer: Path, rewords: bool) -> None:
         super().__init__(job, spec, module)
         self.extras, self.tokenizer, self.rewords = {TOKENIZER: tokenizer}, Tokenizer(tokenizer, module.spec), rewords
+        self.embed = ReplayedTraining(module, module.embed)  # not the text tower: each batch has its own length
         captions, images = Numbering(), Numbering()
         self.keys = [(captions[caption_key(sample)], images[str(sample.path)]) for sample in self.dataset.train]
         if min(len(captions), len(images)) < 2:
@@ -61,7 +63,7 @@ class Contrast(Task):
         (pixels, tokens, keys), model = batch, self.model
         with torch.no_grad():
             model.log_scale.clamp_(max=_LARGEST_LOG_SCALE)
-        vectors = torch.stack([model.embed(self.normalise(pixels)), model.text(tokens)], dim=1)
+        vectors = torch.stack([self.embed(self.normalise(pixels)), model.text(tokens)], dim=1)
         vectors, keys, mine = _from_all_ranks(vectors, keys, self.job.ranks)
         alike = (keys[:, None] == keys).any(-1)  # the same caption, or the same image
         return {"contrast": contrastive_loss(vectors[:, 0], vectors[:, 1], model.log_scale, alike, mine)}

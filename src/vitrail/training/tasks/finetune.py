@@ -17,6 +17,7 @@ from vitrail.spec import ResNetSpec, Spec, SwinSpec, ViTSpec
 from vitrail.training.augment import random_view
 from vitrail.training.job import Job, freeze_below
 from vitrail.training.probe import MOST_IMAGES, fit_head, survey
+from vitrail.training.replay import ReplayedTraining
 from vitrail.training.sampling import some_of
 from vitrail.training.sizing import typical_size
 from vitrail.training.task import Recipe
@@ -64,7 +65,7 @@ class FineTune(Labelled):
 
     def __init__(self, job: Job, spec: Spec, backbone: Backbone) -> None:
         super().__init__(job, spec, backbone)
-        self.halves = Halves(backbone)
+        self.halves, self.pooled = Halves(backbone), ReplayedTraining(backbone, self._pooled)
         self.cache: dict[Sample, Tensor] = {}
         self.vectors: dict[Sample, np.ndarray] = {}  # of the frozen backbone
         accuracy = self._probe()
@@ -133,12 +134,17 @@ class FineTune(Labelled):
         source, targets, shuffled = batch
         self.vectors = {}
         images = source if self.cache else self.normalise(source)
-        x = source.float() if self.cache else self.halves.lower(images, self.first)
-        if isinstance(self.spec.backbone, ViTSpec) and progress < _ALL_TOKENS_FROM:
+        kept = shuffled[:, : max(math.ceil(self.tokens_kept * shuffled.shape[1]), _FEWEST_TOKENS)]
+        pooled = self.pooled(images, kept) if progress < _ALL_TOKENS_FROM else self.pooled(images)
+        return self.losses(pooled, targets, images)
+
+    def _pooled(self, source: Tensor, kept: Tensor | None = None) -> Tensor:
+        """From images, or from their cached activations. A ViT goes on with only the patches `kept`."""
+        x = source.float() if self.cache else self.halves.lower(source, self.first)
+        if kept is not None and isinstance(self.spec.backbone, ViTSpec):
             prefix = self.spec.backbone.prefix
-            kept = prefix + shuffled[:, : max(math.ceil(self.tokens_kept * shuffled.shape[1]), _FEWEST_TOKENS), None]
-            x = torch.cat([x[:, :prefix], x.take_along_dim(kept, dim=1)], dim=1)
-        return self.losses(self.backbone.pool(self.backbone.encode(x, self.first)), targets, images)
+            x = torch.cat([x[:, :prefix], x.take_along_dim(prefix + kept[..., None], dim=1)], dim=1)
+        return self.backbone.pool(self.backbone.encode(x, self.first))
 
     def validation_logits(self) -> Iterable[tuple[Sample, np.ndarray]]:
         val = self.dataset.val
@@ -153,5 +159,5 @@ class FineTune(Labelled):
         for start in range(0, len(samples), self.recipe.batch):
             x = torch.stack([self.cache[sample] for sample in samples[start : start + self.recipe.batch]])
             with self.job.autocast():
-                pooled = self.backbone.pool(self.backbone.encode(x.to(self.job.device).float(), self.first))
+                pooled = self._pooled(x.to(self.job.device))
             yield from self.backbone.head(pooled.float()).cpu().numpy()

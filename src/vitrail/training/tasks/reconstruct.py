@@ -15,6 +15,7 @@ from vitrail.spec import MAESpec, Spec, ViTSpec
 from vitrail.training.augment import random_view
 from vitrail.training.job import Job, backbone_of
 from vitrail.training.pretraining import batch_size, is_small, starting_point
+from vitrail.training.replay import ReplayedTraining
 from vitrail.training.task import Recipe, Task
 
 log = logging.getLogger(__name__)
@@ -25,14 +26,17 @@ _PUBLISHED = "mae_base"
 class Reconstruct(Task):
     metric = "loss"
     examples = 8
-    model: MAE
+
+    def __init__(self, job: Job, spec: Spec, module: MAE) -> None:
+        super().__init__(job, spec, module)
+        self.loss = ReplayedTraining(module, module.loss)
 
     def example(self, index: int, random: np.random.Generator) -> Sequence[Any]:
         least = 0.8 if is_small(self.spec) else 0.2
         return (random_view(self.dataset.train[index], self.spec.preprocess, random, least),)
 
     def forward(self, batch: Sequence[Any], progress: float) -> dict[str, Tensor]:
-        return {"pixels": self.model.loss(self.normalise(batch[0]))}
+        return {"pixels": self.loss(self.normalise(batch[0]))}
 
 
 def create(job: Job) -> Reconstruct:
@@ -42,6 +46,7 @@ def create(job: Job) -> Reconstruct:
         log.info("Going on from %s, whose licence is %s.", _PUBLISHED, MODELS[_PUBLISHED].licence)
     has_decoder = isinstance(source.spec.head, MAESpec)
     spec, module = (source.spec, source.module()) if has_decoder else _with_decoder(source, job.options.scratch)
+    assert isinstance(module, MAE)
     task = Reconstruct(job, spec, module)
     task.warm = has_decoder and not job.options.scratch
     batch = batch_size(job, spec, 256)

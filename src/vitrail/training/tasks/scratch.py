@@ -14,6 +14,7 @@ from vitrail.nn.block import set_stochastic_depth
 from vitrail.spec import Spec
 from vitrail.training.augment import random_view
 from vitrail.training.job import Job
+from vitrail.training.replay import ReplayedTraining
 from vitrail.training.task import Recipe
 from vitrail.training.tasks.labelled import Labelled
 
@@ -41,6 +42,7 @@ class FromScratch(Labelled):
         rate = 1e-3 * (batch / 32) ** 0.5 * min(192 / spec.backbone.pyramid[0][1], 1)
         self.recipe = Recipe(epochs=epochs, batch=batch, rate=rate, average=True)
 
+        self.pooled = ReplayedTraining(backbone, backbone.embed)
         set_stochastic_depth(backbone, 0.1 * self.strength)
         self.smallest_crop = 1 - self.strength**0.5 * (0.3 if max(self.size) <= 64 else 0.8)
         self.distort = v2.RandomApply([v2.RandAugment(magnitude=9)], p=self.strength)
@@ -54,4 +56,4 @@ class FromScratch(Labelled):
 
     def forward(self, batch: Sequence[Any], progress: float) -> dict[str, Tensor]:
         images, targets = self.mix(self.normalise(batch[0]), batch[1])
-        return self.losses(self.backbone.embed(images), targets, images)
+        return self.losses(self.pooled(images), targets, images)
