@@ -12,7 +12,7 @@ import torch
 import triton
 from triton.backends.compiler import GPUTarget
 
-from vitrail.kernels import gradients, linear, modules, operation
+from vitrail.kernels import gradients, linear, modules, narrow_mlp, operation, window_attention
 from vitrail.kernels.fuse import fuse
 from vitrail.kernels.resize import resize
 from vitrail.nn import Swin, ViT
@@ -36,11 +36,11 @@ triton.runtime.driver.set_active(
 )
 triton.JITFunction.run = partialmethod(compile_only, triton.JITFunction.run)
 operation._agrees = lambda *_: True
-linear.is_hopper = lambda _: capability == 90
+linear.is_hopper = narrow_mlp.is_hopper = window_attention.is_hopper = lambda _: capability == 90
 modules.DEVICE_TYPES, gradients._FEW_ROWS = {"cpu"}, 0
 
 images = torch.zeros(1, 3, 48, 48, dtype=torch.bfloat16)
-swin = fuse(Swin(SwinSpec(depths=(1,), heads=(3,), windows=(7,)))).bfloat16().eval()
+swin = fuse(Swin(SwinSpec(depths=(1, 1), heads=(3, 6), windows=(7, 12)))).bfloat16().eval()
 swin(images).sum().backward()
 with torch.no_grad():
     swin(images)

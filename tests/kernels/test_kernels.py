@@ -71,8 +71,10 @@ def test_layer_norm(random, agree, dtype, merge):
     agree(layer_norm.layer_norm_backward, layer_norm.plain_gradients, d_out, x, random(width), 1e-5, merge, d_skip)
 
 
-@pytest.mark.parametrize("width", narrow_mlp.WIDTHS)
-def test_narrow_mlp(random, agree, width):
+@pytest.mark.parametrize(("width", "roomy"), [*((width, True) for width in narrow_mlp.WIDTHS), (192, False)])
+def test_narrow_mlp(random, agree, monkeypatch, width, roomy):
+    if not roomy:
+        monkeypatch.setattr(narrow_mlp, "is_hopper", lambda _: False)
     x = random(3, 45, width) + 1
     weights = [random(width), random(width), *layer(random, 128, width), *layer(random, width, 128)]
     for others in (random(3), None, []), (None, random(*x.shape), layer(random, width, width)):

@@ -9,7 +9,7 @@ from torch import Tensor
 
 from vitrail.kernels.gelu import twice_gelu
 from vitrail.kernels.operation import like_first, operation
-from vitrail.kernels.tiles import each_image, tiled, tiles
+from vitrail.kernels.tiles import each_image, is_hopper, tiled, tiles
 
 # For each width: rows of a program, hidden values of a step, width of a piece of a row, and most registers.
 # Triton 3.6 miscompiles a row of one piece that is as wide as a step.
@@ -46,6 +46,8 @@ def narrow_mlp(
     out, (hidden, width), count = like_first(x), up.shape, x.numel() // x.shape[-1]
     rows, step, piece, registers = _TILINGS[width]
     stages = 2 if width == 96 or (width == 256 and mixed is None) else 3  # what leaves room for other programs
+    if width >= 192 and not is_hopper(x.device):  # a GeForce has 99 kB of shared memory
+        rows, step, stages = 64, 32, 2
     before = [None] * 3 if mixed is None else [tiled(mixed, rows, 32), tiled(joining[0], piece, 32), joining[1]]
     _narrow_mlp[(tiles(count, rows),)](
         tiled(x, rows, piece), *before, gain, shift, tiled(up, step, piece), up_bias, tiled(down, piece, step),

@@ -15,7 +15,7 @@ import triton.language as tl
 from torch import Tensor
 
 from vitrail.kernels.operation import operation
-from vitrail.kernels.tiles import tiles
+from vitrail.kernels.tiles import is_hopper, tiles
 from vitrail.kernels.windows import QUERIES, SIZES, head_biases, my_part, my_window, plan, weigh
 from vitrail.nn.windows import MASKED, layout, relative_offsets
 
@@ -67,7 +67,8 @@ def window_attention_backward(
     sums = qkv.new_empty(programs, qkv.shape[3], dtype=torch.float32)
     pairs = qkv.new_empty(programs // parts, window**4 * heads, dtype=torch.float32)
     tensors = d_out.contiguous(), qkv.contiguous(), qkv_bias, table.contiguous(), d_qkv, sums, pairs
-    _attend_backward[grid](*tensors, D=d_out.shape[3], **sizes)
+    stages = 3 if parts == 1 or is_hopper(qkv.device) else 1  # a GeForce has 99 kB of shared memory
+    _attend_backward[grid](*tensors, D=d_out.shape[3], **sizes, num_stages=stages)
     # A query's pairs are a window of the table, upside down, so summing them is what `fold` does.
     d_table = F.fold(pairs.sum(0).view(heads * window**2, -1), 2 * window - 1, window).flatten(1).T
     return d_qkv if parts == 1 else d_qkv.sum(0), sums.sum(0).to(qkv_bias.dtype), d_table.to(table.dtype).contiguous()
