@@ -55,14 +55,9 @@ def train(
     job = Job(with_validation(dataset, options.seed), options, device, precision, ranks, started)
     job.decisions = saved["decisions"] if saved else {}
     torch.manual_seed(options.seed)
-    task = import_module(f"vitrail.training.tasks.{_TASK_OF_LAYOUT.get(dataset.task, dataset.task)}").create(job)
-    backbones = (part for part in task.modules() if isinstance(part, Backbone))
-    backbone_learns = any(parameter.requires_grad for part in backbones for parameter in part.blocks.parameters())
-    if backbone_learns and not task.finished and (size := task.spec.preprocess.fixed_size):
-        in_pieces = device.startswith("cuda") and ranks.count == 1  # the loop cuts up a batch that does not fit
-        batch = 1 if in_pieces else task.recipe.batch // ranks.count
-        check_fits(task.spec, size, training=True, batch=batch, device=device)
     try:
+        task = import_module(f"vitrail.training.tasks.{_TASK_OF_LAYOUT.get(dataset.task, dataset.task)}").create(job)
+        _check_memory(task)
         state = Loop(task, folder, saved).fit()
     except torch.OutOfMemoryError as error:
         raise VitrailError(f"{device} ran out of memory: choose a smaller --size or --model") from error
@@ -73,6 +68,15 @@ def train(
     figures["unreadable"] = unreadable + figures.get("unreadable", [])
     _on_first(ranks, lambda: _write(task, state, figures, folder))
     return figures
+
+
+def _check_memory(task: Task) -> None:
+    job, backbones = task.job, (part for part in task.modules() if isinstance(part, Backbone))
+    backbone_learns = any(parameter.requires_grad for part in backbones for parameter in part.blocks.parameters())
+    if backbone_learns and not task.finished and (size := task.spec.preprocess.fixed_size):
+        in_pieces = job.device.startswith("cuda") and job.ranks.count == 1  # the loop cuts up a batch that does not fit
+        batch = 1 if in_pieces else task.recipe.batch // job.ranks.count
+        check_fits(task.spec, size, training=True, batch=batch, device=job.device)
 
 
 def _write(task: Task, state: State, figures: dict[str, Any], folder: RunFolder) -> None:
