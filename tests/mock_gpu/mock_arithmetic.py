@@ -16,6 +16,10 @@ def compute(operation, arguments, options):
     types = {tensor.dtype for tensor in tree_leaves(arguments) if isinstance(tensor, Tensor)}
     if name in {*PRODUCTS, "native_layer_norm"} and (len(types) > 1 or not min(types).is_floating_point):
         raise RuntimeError(f"a GPU has no {name} for {types}")
+    if name in ("_softmax", "_log_softmax") and arguments[2]:  # a GPU can widen the result
+        return operation(arguments[0].float(), arguments[1], False)
+    if name in ("_softmax_backward_data", "_log_softmax_backward_data"):
+        return operation(*arguments[:3], arguments[1].dtype).to(arguments[3])
     if name in PRODUCTS:  # many processors take far longer over 16 bits
         results = operation(*tree_map_only(Tensor, Tensor.float, arguments), **options)
         return tree_map_only(Tensor, lambda result: result.to(*types), results)
@@ -67,10 +71,3 @@ ONLY_ON_A_GPU = {
     "cudnn_batch_norm": lambda *given: (*aten.native_batch_norm(*given), torch.empty(0, dtype=torch.uint8)),
     "cudnn_batch_norm_backward": _batch_norm_backward,
 }
-for _name in "_softmax", "_log_softmax":  # these can widen their result
-    ONLY_ON_A_GPU[_name] = lambda x, axis, widens, name=_name: getattr(aten, name)(
-        x.float() if widens else x, axis, False
-    )
-    ONLY_ON_A_GPU[f"{_name}_backward_data"] = lambda d_out, out, axis, dtype, name=_name: getattr(
-        aten, f"{name}_backward_data"
-    )(d_out, out, axis, out.dtype).to(dtype)

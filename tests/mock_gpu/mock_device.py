@@ -52,7 +52,10 @@ def fill(results, work):
         for place, value in zip(places, tensors_in(work()), strict=True):
             place.copy_(value)
 
-    tape.append(run) if torch.cuda.is_current_stream_capturing() else run()
+    if torch.cuda.is_current_stream_capturing():
+        tape.append(run)
+    else:
+        run()
 
 
 def check_rules(name, arguments, options):
@@ -83,12 +86,8 @@ class Device(TorchDispatchMode):
             arguments = [each if isinstance(each, Tensor) else torch.tensor(each) for each in arguments]
         if "cuda" not in kinds or "meta" in kinds:
             return operation(*arguments, **options)
-        has = operation.has_kernel_for_dispatch_key
-        if operation.namespace == "vitrail" or (
-            has(DispatchKey.CompositeImplicitAutograd) and not has(DispatchKey.CUDA)
-        ):
-            key = DispatchKey.CUDA if operation.namespace == "vitrail" else DispatchKey.CompositeImplicitAutograd
-            with Device():  # it is made of other operations
+        if key := _composite(operation):
+            with Device():
                 return operation._op_dk(key, *arguments, **options)
         if operation.is_view or name in LAUNCH_NOTHING:
             return operation(*arguments, **options)
@@ -112,6 +111,14 @@ class Device(TorchDispatchMode):
             return work()
         originals = {id(twin): tensor for twin, tensor in zip(tensors_in((twins, changed)), given, strict=True)}
         return tree_map_only(Tensor, lambda x: originals[id(x)] if id(x) in originals else _uploaded(x), work())
+
+
+def _composite(operation):
+    """The key under which `operation` is made of other operations, if it is."""
+    has, key = operation.has_kernel_for_dispatch_key, DispatchKey.CompositeImplicitAutograd
+    if operation.namespace == "vitrail":
+        return DispatchKey.CUDA
+    return key if has(key) and not has(DispatchKey.CUDA) else None
 
 
 def _uploaded(values):
@@ -152,6 +159,10 @@ def _start_thread(thread, start):
         start(thread)
 
 
+def _after_download(method):
+    return lambda tensor, **options: method(tensor.cpu() if tensor.is_cuda else tensor, **options)
+
+
 def _join_ranks(backend, join=torch.distributed.init_process_group):
     assert "nccl" not in backend, "NCCL refuses processes that share a GPU"
     join(backend)
@@ -163,9 +174,6 @@ torch.cuda.CUDAGraph.capture_begin = partialmethod(_capture_begin, torch.cuda.CU
 torch.cuda.CUDAGraph.replay = _replay
 torch.distributed.init_process_group = _join_ranks
 torch.jit.trace, torch.jit._get_trace_graph = outside(torch.jit.trace), outside(torch.jit._get_trace_graph)
-Tensor.__repr__ = lambda tensor, show=Tensor.__repr__, **options: show(
-    tensor.cpu() if tensor.is_cuda else tensor, **options
-)
-Tensor.tolist = lambda tensor, tolist=Tensor.tolist: tolist(tensor.cpu())
+Tensor.__repr__, Tensor.tolist = _after_download(Tensor.__repr__), _after_download(Tensor.tolist)
 threading.Thread._bootstrap_inner = partialmethod(_start_thread, threading.Thread._bootstrap_inner)
 Device().__enter__()
