@@ -4,6 +4,7 @@ import logging
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -52,6 +53,13 @@ class Halves(nn.Module):
             x = block(x)
         return x
 
+    def pooled(self, first: int, cached: bool, source: Tensor, kept: Tensor | None = None) -> Tensor:
+        """From images, or from `cached` activations. From block `first` on, a ViT sees only the patches `kept`."""
+        x, spec = source.float() if cached else self.lower(source, first), self.backbone.spec
+        if kept is not None and isinstance(spec, ViTSpec):
+            x = torch.cat([x[:, : spec.prefix], x.take_along_dim(spec.prefix + kept[..., None], dim=1)], dim=1)
+        return self.backbone.pool(self.backbone.encode(x, first))
+
 
 class FineTune(Labelled):
     """One frozen pass gives the head, a measure of how familiar the data is, and the activations at half depth.
@@ -65,7 +73,7 @@ class FineTune(Labelled):
 
     def __init__(self, job: Job, spec: Spec, backbone: Backbone) -> None:
         super().__init__(job, spec, backbone)
-        self.halves, self.pooled = Halves(backbone), ReplayedTraining(backbone, self._pooled)
+        self.halves = Halves(backbone)
         self.cache: dict[Sample, Tensor] = {}
         self.vectors: dict[Sample, np.ndarray] = {}  # of the frozen backbone
         accuracy = self._probe()
@@ -84,6 +92,7 @@ class FineTune(Labelled):
         if ample or tune != "upper":
             self.cache = {}
         self.decodes = not self.cache
+        self.pooled = ReplayedTraining(backbone, partial(self.halves.pooled, self.first, bool(self.cache)))
         self.tokens_kept = 0.5 if ample else 0.35 if tune == "upper" else 0.25
         self.crop = 0.7 if ample or not isinstance(spec.backbone, ViTSpec) else 1.0
 
@@ -138,14 +147,6 @@ class FineTune(Labelled):
         pooled = self.pooled(images, kept) if progress < _ALL_TOKENS_FROM else self.pooled(images)
         return self.losses(pooled, targets, images)
 
-    def _pooled(self, source: Tensor, kept: Tensor | None = None) -> Tensor:
-        """From images, or from their cached activations. A ViT goes on with only the patches `kept`."""
-        x = source.float() if self.cache else self.halves.lower(source, self.first)
-        if kept is not None and isinstance(self.spec.backbone, ViTSpec):
-            prefix = self.spec.backbone.prefix
-            x = torch.cat([x[:, :prefix], x.take_along_dim(prefix + kept[..., None], dim=1)], dim=1)
-        return self.backbone.pool(self.backbone.encode(x, self.first))
-
     def validation_logits(self) -> Iterable[tuple[Sample, np.ndarray]]:
         val = self.dataset.val
         if self.vectors:  # no step has been taken
@@ -159,5 +160,5 @@ class FineTune(Labelled):
         for start in range(0, len(samples), self.recipe.batch):
             x = torch.stack([self.cache[sample] for sample in samples[start : start + self.recipe.batch]])
             with self.job.autocast():
-                pooled = self._pooled(x.to(self.job.device))
+                pooled = self.pooled(x.to(self.job.device))
             yield from self.backbone.head(pooled.float()).cpu().numpy()
