@@ -29,7 +29,7 @@ class Ranks:
         import torch.distributed as dist
 
         if not dist.is_initialized():
-            if gpus := torch.cuda.device_count():
+            if gpus := torch.cuda.device_count() if torch.cuda.is_available() else 0:
                 torch.cuda.set_device(int(os.environ.get("LOCAL_RANK", 0)) % gpus)
             # NCCL refuses processes that share a GPU.
             nccl = gpus >= int(os.environ.get("LOCAL_WORLD_SIZE", ranks.count)) and dist.is_nccl_available()

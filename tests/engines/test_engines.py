@@ -12,6 +12,7 @@ from support import cli, json_lines, noise_image, public_data, shell, tiny_model
 
 import vitrail
 from vitrail import cache
+from vitrail.engines import devices
 from vitrail.engines.cpu import OpenVINOEngine, has_bf16
 from vitrail.engines.graph import Graph
 from vitrail.engines.pytorch import TorchEngine
@@ -67,6 +68,20 @@ def test_an_engine_reads_only_a_bounded_way_ahead(folder):
     endless = (noise_image() for _ in taken)
     assert len(list(islice(vitrail.load(folder, device="cpu").runner.answer(endless), 50))) == 50
     assert next(taken) < 50 + 16 * os.cpu_count()
+
+
+@pytest.mark.parametrize(
+    ("driver_works", "capability", "expected"),
+    [(True, (8, 6), "cuda:0"), (False, (8, 6), "cpu"), (True, (6, 1), "cpu")],
+)
+def test_a_gpu_that_pytorch_cannot_use_is_passed_over(monkeypatch, driver_works, capability, expected):
+    monkeypatch.setattr(devices, "_may_have_gpu", lambda: True)
+    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: False)
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 1)
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: driver_works)
+    monkeypatch.setattr(torch.cuda, "get_arch_list", lambda: ["sm_75", "sm_90a", "sm_120", "compute_120"])
+    monkeypatch.setattr(torch.cuda, "get_device_capability", lambda _: capability)
+    assert devices.choose_device() == expected
 
 
 def test_a_stream_from_a_generator_does_not_hold_it_all(folder):

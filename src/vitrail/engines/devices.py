@@ -3,6 +3,7 @@
 import ctypes
 import os
 import platform
+import re
 import sys
 from typing import TYPE_CHECKING
 
@@ -21,7 +22,7 @@ def choose_device(device: str = "auto") -> str:
         return "cpu"
     import torch
 
-    usable = [f"cuda:{index}" for index in range(torch.cuda.device_count())]
+    usable = _gpus()
     if usable and device in ("auto", "cuda"):
         return usable[int(os.environ.get("LOCAL_RANK", 0)) % len(usable)]
     usable += ["mps", "cpu"] if torch.backends.mps.is_available() else ["cpu"]
@@ -48,6 +49,17 @@ def autocast(device: str, precision: str) -> "torch.autocast":
     else:
         native = kind == "cpu" and torch.cpu._is_avx512_bf16_supported()
     return torch.autocast(kind, torch.bfloat16, enabled=native)
+
+
+def _gpus() -> list[str]:
+    """Those that this build of PyTorch can use. It also counts cards whose driver or chip is too old for it."""
+    from torch import cuda
+
+    if not cuda.is_available():
+        return []
+    built_for = [divmod(int(number), 10) for number in re.findall(r"sm_(\d+)", " ".join(cuda.get_arch_list()))]
+    oldest = min(built_for, default=(0, 0))
+    return [f"cuda:{index}" for index in range(cuda.device_count()) if cuda.get_device_capability(index) >= oldest]
 
 
 def _may_have_gpu() -> bool:
