@@ -55,11 +55,11 @@ def optimize_by_rounding(
 def _candidates(runner: Runner, judge: Judge, calibrating: list[Sample]) -> Iterator[tuple[str, Checkpoint]]:
     """The forms of the model that this device can run faster, each with its name. The boldest comes first."""
     original, spec = runner.checkpoint, runner.spec
-    module = original.module()
     if runner.device != "cpu":
         if has_fp8(runner.device):
-            yield "fp8", Checkpoint.from_module(replace(spec, fp8=True), module, original.extras)
+            yield "fp8", replace(original, spec=replace(spec, fp8=True))
         return
+    module = original.module()
     eager = Runner(original, "cpu", "fp32", make_engine=lambda _, *how: TorchEngine(module, spec.preprocess, *how))
     for chosen, name in _choices(quantise(module, lambda: list(judge.answer(eager, calibrating)))).items():
         mixed = original.module()
