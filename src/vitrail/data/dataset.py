@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
@@ -21,14 +21,20 @@ DataTask = Literal["classify", "segment", "detect", "match", "unlabelled"]
 class Boxes:
     xyxy: np.ndarray  # float32 (n, 4), in pixels of the upright original
     classes: np.ndarray  # int (n,)
-    crowd: np.ndarray  # bool (n,): neither to be found nor a mistake to find
+    crowd: np.ndarray  # bool (n,): training ignores these, and a detector need not find them
     area: np.ndarray  # float32 (n,)
+    # bool (n,): those of `crowd` that are one hard object, as in Pascal VOC, and not a region of many. Default: none.
+    difficult: np.ndarray = field(default_factory=lambda: np.zeros(0, bool))
+
+    def __post_init__(self) -> None:
+        if not len(self.difficult):
+            object.__setattr__(self, "difficult", np.zeros(len(self), bool))
 
     def __len__(self) -> int:
         return len(self.classes)
 
     def __getitem__(self, kept: np.ndarray) -> "Boxes":
-        return Boxes(self.xyxy[kept], self.classes[kept], self.crowd[kept], self.area[kept])
+        return Boxes(self.xyxy[kept], self.classes[kept], self.crowd[kept], self.area[kept], self.difficult[kept])
 
 
 @dataclass(frozen=True)
@@ -46,13 +52,14 @@ class Dataset:
     labels: tuple[str, ...] = ()
     train: tuple[Sample, ...] = ()  # everything, where there is no split
     val: tuple[Sample, ...] = ()
+    test: tuple[Sample, ...] = ()  # training never sees these
     multi_label: bool = False
     indexed: bool = False  # labels.csv held only whole numbers
     mask_classes: tuple[int, ...] = tuple(range(256))  # the class of each value in a mask file
 
     @property
     def evaluation(self) -> tuple[Sample, ...]:
-        return self.val or self.train
+        return self.val or self.test or self.train
 
     def read_mask(self, sample: Sample) -> np.ndarray:
         """The class of each pixel of the upright image, as uint8. 255 is ignored."""
@@ -66,7 +73,8 @@ class Dataset:
         indices = match_labels(self.labels, labels)
         lacking = [name for name, index in zip(self.labels, indices, strict=True) if index is None]
         dataset = self.reindexed(labels, indices)
-        if len(lacking) == len(self.labels) or (self.val and not dataset.val) or not dataset.evaluation:
+        lost_part = not dataset.val if self.val else self.test and not dataset.test
+        if len(lacking) == len(self.labels) or lost_part or not dataset.evaluation:
             raise VitrailError(
                 f"the data's classes ({some(lacking)}) are not among the model's ({some(labels)}): "
                 "use the model's names or indices, or train a model on this data"
@@ -88,8 +96,11 @@ class Dataset:
             return Sample(sample.path, classes, sample.mask, boxes, sample.caption)
 
         needs_class = self.task == "classify" and not self.multi_label
-        train, val = (tuple(s for s in map(moved, part) if s.classes or not needs_class) for part in self.parts)
-        dataset = replace(self, labels=tuple(labels), train=train, val=val)
+
+        def kept(part: tuple[Sample, ...]) -> tuple[Sample, ...]:
+            return tuple(sample for sample in map(moved, part) if sample.classes or not needs_class)
+
+        dataset = replace(self, labels=tuple(labels), train=kept(self.train), val=kept(self.val), test=kept(self.test))
         if self.task != "segment":
             return dataset
         if table.max() >= IGNORED:

@@ -11,7 +11,8 @@ from vitrail.data.dataset import Dataset, Sample
 from vitrail.data.labels import natural_order, some, spelling_key, tidy
 from vitrail.data.layouts import coco, folders, segmentation, tables, voc, yolo
 from vitrail.data.layouts.tree import Tree
-from vitrail.errors import VitrailError
+from vitrail.errors import UsageError, VitrailError
+from vitrail.spec import Spec
 
 log = logging.getLogger(__name__)
 
@@ -34,8 +35,18 @@ _NEEDS = {
 }
 
 
-def read_dataset(path: str | os.PathLike, task: str | None = None) -> Dataset:
+_TASKS = {"classify": "classify", "segment": "segment", "detect": "detect", "mae": "unlabelled", "clip": "match"}
+
+
+def read_dataset(
+    path: str | os.PathLike, task: str | None = None, classes: str | None = None, *, model: Spec | None = None
+) -> Dataset:
     """Read a folder, or one annotation file and the images around it. `task` admits only that task's layouts."""
+    if task not in (None, *_TASKS, *_TASKS.values()):
+        raise UsageError(f"--task is one of {', '.join(_TASKS)}, not {task!r}")
+    if classes not in (None, "top", "leaf"):
+        raise UsageError(f"--classes is top or leaf, not {classes!r}")
+    task = _TASKS.get(task or "", task)
     tree = Tree(Path(path))
     for layout_task, read in _LAYOUTS:
         if task in (None, layout_task) and (dataset := read(tree)):
@@ -52,8 +63,8 @@ def _divided(dataset: Dataset, tree: Tree) -> Dataset:
         raise VitrailError(f"no image in {tree.root} is both readable and labelled")
     if len(parts) == 1:
         return dataset
-    if parts["test"]:
-        log.info("Left out %d test images: give their folder to evaluate on them", len(parts["test"]))
+    if dataset.task != "classify" or parts["train"] or tree.declares_parts:
+        dataset = replace(dataset, test=tuple(parts["test"]))
     if dataset.task == "classify" and not parts["train"] and not tree.declares_parts:  # "valid" beside "invalid"
         return replace(dataset, train=(*parts[None], *parts["val"]))
     train, val = (*parts["train"], *parts[None]), tuple(parts["val"])

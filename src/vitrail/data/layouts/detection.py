@@ -26,6 +26,7 @@ class Box(NamedTuple):
     corners: tuple[float, float, float, float]
     crowd: bool = False
     area: float = 0  # of the object's outline, where that is known
+    difficult: bool = False
 
 
 @dataclass(frozen=True)
@@ -60,8 +61,9 @@ def detection_dataset(images: Iterable[Annotated]) -> Dataset:
         boxes = Boxes(
             xyxy,
             np.array([labels[box.name] for box in annotated.boxes], np.int64),
-            np.array([box.crowd for box in annotated.boxes], bool),
+            np.array([box.crowd or box.difficult for box in annotated.boxes], bool),
             np.where((stated > 0) & ~cut, stated, sides.prod(1)).astype(np.float32),
+            np.array([box.difficult for box in annotated.boxes], bool),
         )[kept]
         samples.append(Sample(annotated.image, tuple(sorted(set(boxes.classes.tolist()))), boxes=boxes))
     for note, paths in notes.items():

@@ -73,8 +73,8 @@ def _annotated(image: Path, root: ElementTree.Element, file: Path) -> Annotated:
             raise VitrailError(f"{place}: <name> is missing")
         tags = ("xmin", "ymin", "xmax", "ymax")
         x0, y0, x1, y1 = (number(element.findtext(f"bndbox/{tag}"), f"{place}, <{tag}>") for tag in tags)
-        # VOC's evaluation ignores difficult objects, as COCO's does crowds.
-        boxes.append(Box(name, (x0, y0, x1, y1), element.findtext("difficult", "").strip().lower() in ("1", "true")))
+        difficult = element.findtext("difficult", "").strip().lower() in ("1", "true")
+        boxes.append(Box(name, (x0, y0, x1, y1), difficult=difficult))
     height, width = (
         number(root.findtext(f"size/{tag}", "").strip() or 0, f"{file}, <{tag}>") for tag in ("height", "width")
     )
