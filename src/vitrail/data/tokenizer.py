@@ -1,70 +1,107 @@
 """Texts to token numbers for CLIP, through the tokenizers library, which is imported only when there is text."""
 
+import json
+import re
+import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
+from vitrail.data.byte_pairs import ALPHABET, learn_merges
 from vitrail.errors import VitrailError
 from vitrail.spec import CLIPSpec
 
 TOKENIZER = "tokenizer.json"
 
-_START, _END = "<|startoftext|>", "<|endoftext|>"
+_START = "<|startoftext|>"
+_END = "<|endoftext|>"
 _LARGEST_VOCABULARY = 8192
+_WORD = re.compile(r"'(?:s|t|re|ve|m|ll|d)| ?[^\W\d_]+| ?\d+| ?(?:[^\s\w]|_)+")  # as the ByteLevel pre-tokenizer splits
 
 
 class Tokenizer:
-    """The tokenizer in `path`, as the text tower of `spec` needs it."""
+    """The tokenizer in `path`, as the text tower of `spec` needs it. A marker that a user types stays text."""
 
     def __init__(self, path: Path, spec: CLIPSpec) -> None:
         import tokenizers
 
         try:
-            self._tokenizer = tokenizers.Tokenizer.from_file(str(path))
+            tokenizer = tokenizers.Tokenizer.from_file(str(path))
+            if hasattr(tokenizer, "compile"):  # tokenizers 1.0 and later
+                tokenizer = tokenizer.compile()
+                self._encode = partial(tokenizer.encode, encode_special_tokens=True, padding=None, truncation=None)
+            else:
+                tokenizer.encode_special_tokens = True
+                tokenizer.no_padding()
+                tokenizer.no_truncation()
+                self._encode = tokenizer.encode
         except Exception as error:  # the library raises no narrower class
             raise VitrailError(f"{path} is cut off or damaged: {error}") from error
-        self._tokenizer.encode_special_tokens = True  # a marker that a user types stays text
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(spec.context)
-        self._end_token = spec.end_token
-        ending = self._tokenizer.encode("").ids[-1:]
-        if ending != [spec.end_token] or self._tokenizer.get_vocab_size() > spec.vocabulary:
+        self._spec = spec
+        if self._tokens("")[-1:] != [spec.end_token] or tokenizer.get_vocab_size() > spec.vocabulary:
             raise VitrailError(f"{path} is not this model's tokenizer: its end token or its vocabulary differs")
 
     def __call__(self, texts: Sequence[str]) -> np.ndarray:
-        """(B, N), padded to the longest text. One that is longer than the context is cut."""
-        rows = [self._tokenizer.encode(_writable(text)).ids for text in texts]
-        tokens = np.full((len(rows), max(map(len, rows))), self._end_token, np.int64)
+        """(B, N), padded with the end token to the longest text. One that is longer than the context is cut."""
+        rows = [self._tokens(text)[: self._spec.context] for text in texts]
+        tokens = np.full((len(rows), max(map(len, rows))), self._spec.end_token, np.int64)
         for padded, row in zip(tokens, rows, strict=True):
-            padded[: len(row)] = row
+            padded[: len(row) - 1] = row[:-1]  # the last token is the end token, even in a row that was cut
         return tokens
 
     def count_cut(self, texts: Iterable[str]) -> int:
-        return sum(bool(self._tokenizer.encode(_writable(text)).overflowing) for text in texts)
+        return sum(len(self._tokens(text)) > self._spec.context for text in texts)
+
+    def _tokens(self, text: str) -> list[int]:
+        return self._encode(_writable(text)).ids
 
 
 def learn_tokenizer(texts: Iterable[str]) -> tuple[str, int, int]:
     """A byte-pair encoding of lower-cased `texts` that can spell any other: its JSON, its size and its end token."""
-    import tokenizers
-    from tokenizers import models, normalizers, pre_tokenizers, processors, trainers
+    words: Counter[str] = Counter()
+    for text in texts:
+        normalised = " ".join(unicodedata.normalize("NFC", _writable(text)).lower().split())
+        words.update(_WORD.findall(" " + normalised))
+    tokens = [_START, _END, *ALPHABET]
+    merges = learn_merges(words, _LARGEST_VOCABULARY - len(tokens))
+    tokens += dict.fromkeys(left + right for left, right in merges)  # two merges can give the same token
+    vocabulary = {token: number for number, token in enumerate(tokens)}
+    return json.dumps(_description(vocabulary, merges)), len(vocabulary), vocabulary[_END]
 
-    tokenizer = tokenizers.Tokenizer(models.BPE())
-    spaces = normalizers.Replace(tokenizers.Regex(r"\s+"), " ")
-    tokenizer.normalizer = normalizers.Sequence(
-        [normalizers.NFC(), spaces, normalizers.Strip(), normalizers.Lowercase()]
-    )
-    tokenizer.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=True)  # a first word is like any other
-    trainer = trainers.BpeTrainer(
-        vocab_size=_LARGEST_VOCABULARY,
-        special_tokens=[_START, _END],
-        initial_alphabet=pre_tokenizers.ByteLevel.alphabet(),
-        show_progress=False,
-    )
-    tokenizer.train_from_iterator(map(_writable, texts), trainer)
-    markers = [(marker, tokenizer.token_to_id(marker)) for marker in (_START, _END)]
-    tokenizer.post_processor = processors.TemplateProcessing(f"{_START} $A {_END}", special_tokens=markers)
-    return tokenizer.to_str(), tokenizer.get_vocab_size(), tokenizer.get_vocab()[_END]
+
+def _description(vocabulary: dict[str, int], merges: list[tuple[str, str]]) -> dict[str, object]:
+    """The contents of a tokenizer.json. The library's versions share this format, but no way to build a tokenizer."""
+    flags = {"single_word": False, "lstrip": False, "rstrip": False, "normalized": False, "special": True}
+    template = [
+        {"SpecialToken": {"id": _START, "type_id": 0}},
+        {"Sequence": {"id": "A", "type_id": 0}},
+        {"SpecialToken": {"id": _END, "type_id": 0}},
+    ]
+    markers = {marker: {"id": marker, "ids": [vocabulary[marker]], "tokens": [marker]} for marker in (_START, _END)}
+    return {
+        "version": "1.0",
+        "added_tokens": [{"id": vocabulary[marker], "content": marker, **flags} for marker in markers],
+        "normalizer": {
+            "type": "Sequence",
+            "normalizers": [
+                {"type": "NFC"},
+                {"type": "Replace", "pattern": {"Regex": r"\s+"}, "content": " "},
+                {"type": "Strip", "strip_left": True, "strip_right": True},
+                {"type": "Lowercase"},
+            ],
+        },
+        "pre_tokenizer": {"type": "ByteLevel", "add_prefix_space": True, "trim_offsets": True, "use_regex": True},
+        "post_processor": {
+            "type": "TemplateProcessing",
+            "single": template,
+            "pair": [{"Sequence": {"id": "A", "type_id": 0}}, {"Sequence": {"id": "B", "type_id": 1}}],
+            "special_tokens": markers,
+        },
+        "model": {"type": "BPE", "vocab": vocabulary, "merges": merges},
+    }
 
 
 def _writable(text: str) -> str:
