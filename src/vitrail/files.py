@@ -20,11 +20,16 @@ def atomic(path: Path) -> Iterator[Path]:
         yield draft
         for file in draft.rglob("*") if draft.is_dir() else [draft]:
             if file.is_file():
-                with file.open("rb+") as stream:
-                    os.fsync(stream.fileno())
+                flush(file)
         draft.replace(path)
     finally:
         remove(draft)
+
+
+def flush(file: Path) -> None:
+    """Wait until a file is on the disk, so that a power cut after a rename cannot leave it empty."""
+    with file.open("rb+") as stream:
+        os.fsync(stream.fileno())
 
 
 def remove(path: Path) -> None:

@@ -1,11 +1,15 @@
-"""Finding the images in folders."""
+"""Finding the files in folders, without hidden files and without vitrail's own models, reports and drawings."""
 
 import logging
 import os
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from operator import attrgetter
 from pathlib import Path
 
+from vitrail import seals
 from vitrail.errors import VitrailError
+from vitrail.outputs import DRAWINGS_MARKER, MODEL_DESCRIPTION, MODEL_MARKER
 
 log = logging.getLogger(__name__)
 
@@ -14,6 +18,9 @@ IMAGE_SUFFIXES = frozenset(
     | {".tif", ".tiff", ".gif", ".bmp", ".jp2", ".j2k", ".ppm", ".pgm", ".pbm", ".pnm"}
 )
 _SYSTEM_FOLDERS = frozenset({"__macosx", "__pycache__", "@eadir", "$recycle.bin", "system volume information"})
+_NEVER_DATA = (".onnx", ".bin", ".safetensors", ".npz")  # too large to check for changes in every search
+
+Entry = os.DirEntry[str]
 
 
 def find_images(paths: Iterable[str | Path]) -> list[Path]:
@@ -24,21 +31,26 @@ def find_images(paths: Iterable[str | Path]) -> list[Path]:
             found.append(path)
         elif images := list(walk(path)):
             found += images
+        elif any(seals.is_drawing(file) for file in path.rglob("*.png") if file.is_file()):
+            raise VitrailError(f"{path} holds no images but vitrail's own drawings: to read those, name each file")
         else:
             raise VitrailError(f"{path} holds no images (JPEG, PNG, WebP, AVIF, HEIC, TIFF, GIF or BMP)")
     return found
 
 
-def walk(folder: Path, suffixes: Collection[str] = IMAGE_SUFFIXES, above: tuple[str, ...] = ()) -> Iterator[Path]:
-    """The files below `folder` that have one of `suffixes`. Links are followed, unless they lead back up."""
-    real = os.path.realpath(folder)
-    if any(Path(ancestor).is_relative_to(real) for ancestor in above):
-        return
-    for entry in entries(folder):
-        if _is_folder(entry):
-            yield from walk(folder / entry.name, suffixes, (*above, real))
-        elif entry.name[entry.name.rfind(".") :].lower() in suffixes:
-            yield folder / entry.name
+def walk(folder: Path, suffixes: Collection[str] = IMAGE_SUFFIXES) -> Iterator[Path]:
+    """The files below `folder` that have one of the lower-case `suffixes`."""
+    for folders, name in listing(folder):
+        if _suffix(name) in suffixes:
+            yield folder.joinpath(*folders, name)
+
+
+def listing(folder: Path) -> Iterator[tuple[tuple[str, ...], str]]:
+    """Each file below `folder`, in sorted order, as the names of the folders between them and its own name.
+
+    Links are followed, unless they lead back up. The folder of a model is left out, unless it is `folder` itself.
+    """
+    return _listing(os.fspath(folder), (), (os.path.realpath(folder),))
 
 
 def child(folder: Path, *names: str) -> Path | None:
@@ -47,18 +59,87 @@ def child(folder: Path, *names: str) -> Path | None:
     return next((folder / held[name] for name in names if name in held), None)
 
 
-def entries(folder: Path) -> list[os.DirEntry[str]]:
-    """What a folder holds, sorted, without hidden files and those that operating systems leave."""
+def entries(folder: Path) -> list[Entry]:
+    """What a folder holds, sorted, without hidden files, those that operating systems leave, and vitrail's outputs."""
+    return _visible(_read_folder(os.fspath(folder)))
+
+
+def _listing(path: str, folders: tuple[str, ...], real_paths: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], str]]:
+    """`real_paths` has the path, without links, of each folder from the top of the search down to this one."""
+    held = _read_folder(path)
+    visible = _visible(held)
+    if folders and _is_model_folder(held):
+        if any(_suffix(entry.name) in IMAGE_SUFFIXES for entry in visible):
+            log.warning("Skipped the images in %s, which is a model's folder", path)
+        return
+    for entry in visible:
+        if not _is_folder(entry):
+            yield folders, entry.name
+        elif not entry.is_symlink():
+            real_path = os.path.join(real_paths[-1], entry.name)  # noqa: PTH118 (a Path for each of many is slow)
+            yield from _listing(entry.path, (*folders, entry.name), (*real_paths, real_path))
+        else:
+            real_path = os.path.realpath(entry.path)
+            if not any(Path(above).is_relative_to(real_path) for above in real_paths):
+                yield from _listing(entry.path, (*folders, entry.name), (*real_paths, real_path))
+
+
+def _read_folder(path: str) -> dict[str, Entry]:
     try:
-        with os.scandir(folder) as listing:
-            kept = [entry for entry in listing if entry.name[0] != "." and entry.name.lower() not in _SYSTEM_FOLDERS]
+        with os.scandir(path) as found:
+            return {entry.name: entry for entry in sorted(found, key=attrgetter("name"))}
     except OSError as error:
-        log.warning("Skipped the folder %s: %s", folder, error.strerror)
-        return []
-    return sorted(kept, key=lambda entry: entry.name)
+        log.warning("Skipped the folder %s: %s", path, error.strerror)
+        return {}
 
 
-def _is_folder(entry: os.DirEntry[str]) -> bool:
+def _visible(held: dict[str, Entry]) -> list[Entry]:
+    outputs = _drawings(held) | _reports(held)
+    return [
+        entry
+        for name, entry in held.items()
+        if name[0] != "." and name.lower() not in _SYSTEM_FOLDERS and name not in outputs
+    ]
+
+
+def _is_model_folder(held: dict[str, Entry]) -> bool:
+    return MODEL_DESCRIPTION in held or (MODEL_MARKER in held and "training.json" in held)
+
+
+def _drawings(held: dict[str, Entry]) -> set[str]:
+    """Opening every PNG is slow, so that is done only where vitrail has drawn, or where the first PNG is a drawing."""
+    pngs = (entry for name, entry in held.items() if name[-4:].lower() == ".png" and name[0] != ".")
+    first = next(pngs, None)
+    if first is None:
+        return set()
+    if DRAWINGS_MARKER in held or _is_model_folder(held) or _is_drawing(first):
+        return {entry.name for entry in (first, *pngs) if _is_drawing(entry)}
+    return set()
+
+
+def _reports(held: dict[str, Entry]) -> set[str]:
+    """The sealed files. One that the user has edited, such as a table of corrected predictions, is the user's."""
+    sealed = {seals.sealed_name(name) for name in held if name[0] == "."}
+    reports = set()
+    for name in sealed & held.keys():
+        with suppress(OSError):
+            if name.endswith(_NEVER_DATA) or seals.is_intact(Path(held[name].path)):
+                reports.add(name)
+    return reports
+
+
+def _suffix(name: str) -> str:
+    return name[name.rfind(".") :].lower()
+
+
+def _is_drawing(entry: Entry) -> bool:
+    try:
+        return entry.is_file() and seals.is_drawing(entry.path)
+    except OSError:  # a link to itself
+        return False
+
+
+def _is_folder(entry: Entry) -> bool:
     try:
         return entry.is_dir()
     except OSError:  # a link to itself

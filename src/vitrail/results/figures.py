@@ -6,38 +6,19 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PIL import Image, PngImagePlugin
+from PIL import Image
 
-from vitrail.errors import VitrailError
-from vitrail.files import atomic
+from vitrail.outputs import check_replaceable, writing
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_SIGNATURE = {"Software": "vitrail"}
 _STYLE: Any = {"text.parse_math": False, "font.size": 9, "axes.spines.top": False, "axes.spines.right": False}
 
 
-def check_replaceable(path: Path) -> None:
-    """Raise if `path` holds anything but a picture that vitrail drew: a photo or a labelled mask, say."""
-    if not path.exists():
-        return
-    try:
-        with Image.open(path) as image:
-            if _SIGNATURE.items() <= image.info.items():
-                return
-    except OSError:
-        pass
-    raise VitrailError(f"{path} exists and vitrail did not draw it, so it stays: choose another place for the output")
-
-
 def save_png(image: Image.Image, path: Path) -> None:
-    check_replaceable(path)
-    text = PngImagePlugin.PngInfo()
-    for key, value in _SIGNATURE.items():
-        text.add_text(key, value)
-    with atomic(path) as draft:
-        image.save(draft, "PNG", pnginfo=text, compress_level=1)
+    with writing(path) as draft:
+        image.save(draft, "PNG", compress_level=1)
 
 
 @contextmanager
@@ -51,5 +32,5 @@ def figure(path: Path, width: float, height: float) -> Iterator["Figure"]:
         warnings.filterwarnings("ignore", "Glyph .* missing from")
         drawing = Figure((width, height), dpi=110, layout="constrained")
         yield drawing
-        with atomic(path) as draft:
-            drawing.savefig(draft, format="png", metadata=_SIGNATURE)
+        with writing(path) as draft:
+            drawing.savefig(draft, format="png", metadata={"Software": None})

@@ -1,0 +1,195 @@
+"""The one way in which every verb writes its outputs.
+
+A verb first claims its outputs, which makes every refusal and takes the locks. It then writes each file as a draft,
+which takes the place of the old file when it is whole. Only files that vitrail wrote, unchanged, are replaced.
+
+    with outputs.claim(files=[table], inputs=images):
+        ...
+        with outputs.writing(table) as draft:
+            draft.write_text(...)
+"""
+
+import os
+import tempfile
+import threading
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from vitrail import seals
+from vitrail.errors import UsageError, VitrailError
+from vitrail.files import flush
+
+MODEL_DESCRIPTION = "vitrail.json"
+MODEL_MARKER = ".vitrail"  # marks the folder of a run that has not written its model yet
+DRAWINGS_MARKER = ".vitrail-drawings"  # tells a search for images to look for drawings among the folder's PNGs
+_LOCK = ".vitrail.lock"
+_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep", ".ipynb_checkpoints", DRAWINGS_MARKER, _LOCK}
+
+_held_locks: set[tuple[int, int, Path]] = set()  # process, thread and lock file
+
+
+@contextmanager
+def claim(files: Collection[Path] = (), folders: Collection[Path] = (), inputs: Iterable[Path] = ()) -> Iterator[None]:
+    """Refuse unless all `files` may be written, and keep other runs from them and from `folders` during the block.
+
+    Folders that this makes are removed again if they stay empty. The thread that holds a claim may claim again.
+    """
+    _check_inputs_stay(files, inputs)
+    for folder in {*folders, *(file.parent for file in files)}:
+        _check_can_be_folder(folder)
+    for file in files:
+        check_replaceable(file)
+    with ExitStack() as stack:
+        for folder in folders:
+            stack.enter_context(_locked(folder, _resolved(folder) / _LOCK))
+        for file in files:
+            if not any(file.is_relative_to(folder) for folder in folders) and not _is_stream(file):
+                target = _resolved(file)
+                stack.enter_context(_locked(file, target.with_name(f".{target.name}.lock")))
+        yield
+
+
+@contextmanager
+def claim_model(folder: Path, pictures: Collection[str] = ()) -> Iterator[None]:
+    """Claim a folder that is new, empty or a model's. `pictures` names those that the run may draw or remove there."""
+    if folder.exists() and not is_model_folder(folder):
+        if not folder.is_dir():
+            raise UsageError(f"{folder} is a file, and a model is saved as a folder: choose another name")
+        if any(entry.name not in _LITTER for entry in folder.iterdir()):
+            raise UsageError(f"{folder} holds something other than a vitrail model: choose a new or empty folder")
+    with claim([folder / name for name in pictures], [folder]):
+        marker = folder / MODEL_MARKER
+        was_marked = is_model_folder(folder)
+        if not was_marked:
+            marker.touch()
+        try:
+            yield
+        finally:
+            if not was_marked and all(entry == marker or entry.name in _LITTER for entry in folder.iterdir()):
+                marker.unlink()
+
+
+def is_model_folder(folder: Path) -> bool:
+    """Whether the folder holds a model, or a run that is to write one."""
+    return (folder / MODEL_DESCRIPTION).exists() or (folder / MODEL_MARKER).exists()
+
+
+def check_replaceable(path: Path) -> None:
+    """Raise if writing to `path` would lose anything but an unchanged output of vitrail."""
+    if not path.exists() or _is_stream(path):
+        return
+    if path.is_dir():
+        raise VitrailError(f"{path} is a folder, and this output is a file: choose another path")
+    if path.stat().st_size and not seals.is_intact(_resolved(path)):
+        raise VitrailError(
+            f"{path} exists and is not an unchanged output of vitrail, so it stays: choose another path, or delete it"
+        )
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[Path]:
+    """Yield a draft to write, which takes the place of `path` if the block succeeds."""
+    if _is_stream(path):
+        yield path
+        return
+    with writing_together([path]) as drafts:
+        yield drafts / path.name
+
+
+@contextmanager
+def writing_together(paths: Sequence[Path]) -> Iterator[Path]:
+    """Yield a folder in which to write a draft under the name of each path. All are put in place if the block succeeds.
+
+    The last path is the file that programs open. It goes first and comes back last, so that it is never beside the
+    other files of a different output.
+    """
+    targets = [_resolved(path) for path in paths]
+    folder = targets[-1].parent
+    with _made(folder), tempfile.TemporaryDirectory(prefix=".partial-", dir=folder) as drafts:
+        yield Path(drafts)
+        for path in paths:
+            check_replaceable(path)  # the user may have edited it since the claim
+        moves = [(Path(drafts, path.name), target) for path, target in zip(paths, targets, strict=True)]
+        for draft, target in moves:
+            seals.seal(draft, target)
+            flush(draft)
+            if seals.is_drawing(draft) and not is_model_folder(target.parent):
+                (target.parent / DRAWINGS_MARKER).touch()
+        if len(targets) > 1:
+            targets[-1].unlink(missing_ok=True)
+        for draft, target in moves:
+            draft.replace(target)
+
+
+def _check_inputs_stay(files: Collection[Path], inputs: Iterable[Path]) -> None:
+    existing = {_identity(file): file for file in files}
+    existing.pop(None, None)
+    if not existing:
+        return
+    for path in inputs:
+        if file := existing.get(_identity(path)):
+            raise VitrailError(f"{file} is one of the inputs, so it stays: choose another path for the output")
+
+
+def _check_can_be_folder(folder: Path) -> None:
+    nearest = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
+    if not _resolved(nearest).is_dir():
+        raise VitrailError(f"{nearest} is not a folder, so the output cannot go there: choose another path")
+
+
+@contextmanager
+def _locked(output: Path, lock_file: Path) -> Iterator[None]:
+    """The operating system holds the lock, so it ends with the process, however that ends."""
+    from filelock import FileLock, Timeout
+
+    holder = (os.getpid(), threading.get_ident(), lock_file)
+    if holder in _held_locks:
+        yield
+        return
+    with _made(lock_file.parent):
+        lock = FileLock(lock_file, timeout=0)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise VitrailError(f"another run is writing to {output}: wait for it, or choose another path") from None
+        _held_locks.add(holder)
+        try:
+            yield
+        finally:
+            _held_locks.remove(holder)
+            with suppress(OSError):  # Windows cannot delete an open file
+                lock_file.unlink()
+            lock.release()
+
+
+@contextmanager
+def _made(folder: Path) -> Iterator[None]:
+    """Make a folder and its parents. Those that are new and still empty after the block are removed."""
+    new = [path for path in (folder, *folder.parents) if not path.exists()]
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        yield
+    finally:
+        for path in new:
+            with suppress(OSError):
+                path.rmdir()
+
+
+def _resolved(path: Path) -> Path:
+    """Where a link leads, so that an output is written through it. Path.resolve raises for a link to itself."""
+    return Path(os.path.realpath(path))
+
+
+def _identity(path: Path) -> tuple[int, int] | None:
+    """The same for all names of one file, and None where there is no file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino
+
+
+def _is_stream(path: Path) -> bool:
+    """A pipe or a device holds nothing that could be lost, and is written directly."""
+    return path.is_fifo() or path.is_char_device()
