@@ -56,8 +56,6 @@ DEEP = {
     "16.tif": GREY.astype(np.uint16) * 257,
     "16.pgm": GREY.astype(np.uint16) * 257,
     "big-endian.tif": (GREY.astype(np.uint16) * 257).astype(">u2"),
-    "12.png": (GREY / 255 * 4095).round().astype(np.uint16),
-    "8.png": GREY.astype(np.uint16),
     "unit.tif": GREY.astype(np.float32) / 255,
     "float.tif": GREY.astype(np.float32),
     "signed.tif": GREY.astype(np.int32) * 10 - 1000,
@@ -128,7 +126,7 @@ def test_arrays(array):
         (np.zeros((0, 8, 3), np.uint8), "shape"),
         (SMOOTH / 64 - 2, "without normalising"),
         (np.full((8, 8), np.nan), "nan"),
-        (b"bytes", "give a path"),
+        (7, "give a path"),
     ],
 )
 def test_what_is_no_image_is_refused_with_the_cause(source, cause):

@@ -1,8 +1,12 @@
 """Turning pictures and boxes upright, as their metadata asks."""
 
+from contextlib import suppress
+from typing import IO
+
 import numpy as np
 from numpy.typing import ArrayLike
 from PIL import ExifTags, Image
+from PIL.PngImagePlugin import PngStream
 
 from vitrail.spec import Size
 
@@ -15,6 +19,11 @@ _TURNS = {
     7: Image.Transpose.TRANSVERSE,
     8: Image.Transpose.ROTATE_90,
 }
+# The codes that mirror the columns and the rows, after those from 5 on have swapped the two.
+_MIRRORS_COLUMNS = (2, 3, 6, 7)
+_MIRRORS_ROWS = (3, 4, 7, 8)
+
+_PNG_METADATA = (b"eXIf", b"tEXt", b"zTXt", b"iTXt")  # the text chunks may hold EXIF or XMP
 
 
 def orientation(image: Image.Image) -> int:
@@ -29,6 +38,21 @@ def orientation(image: Image.Image) -> int:
     return int(turn) if turn in _TURNS else 1
 
 
+def png_metadata(stream: IO[bytes]) -> dict:
+    """A PNG's EXIF and text, as in `Image.info`. They may follow the pixels, which are skipped and not decoded."""
+    chunks = PngStream(stream)
+    stream.seek(8)
+    with suppress(Exception):  # damaged metadata does not spoil the picture
+        while True:
+            kind, start, length = chunks.read()
+            if kind == b"IEND":
+                break
+            if kind in _PNG_METADATA:
+                chunks.call(kind, start, length)
+            stream.seek(start + length + 4)  # a checksum follows the data
+    return chunks.im_info
+
+
 def upright(image: Image.Image, source: Image.Image) -> Image.Image:
     """`image`, turned as the metadata of `source` asks."""
     turn = orientation(source)
@@ -39,11 +63,24 @@ def upright(image: Image.Image, source: Image.Image) -> Image.Image:
     return turned
 
 
+def upright_array(values: np.ndarray, turn: int) -> np.ndarray:
+    """An upright view of pixels (H, W, ...) that are stored with this orientation."""
+    if turn not in _TURNS:
+        return values
+    if turn > 4:
+        values = values.swapaxes(0, 1)
+    if turn in _MIRRORS_COLUMNS:
+        values = values[:, ::-1]
+    if turn in _MIRRORS_ROWS:
+        values = values[::-1]
+    return values
+
+
 def upright_boxes(xyxy: ArrayLike, turn: int, size: Size) -> np.ndarray:
     """Boxes (..., 4) on the pixels as they are stored, in the upright picture of `size`."""
     boxes = np.array(xyxy, np.float64)[..., [1, 0, 3, 2] if turn > 4 else [0, 1, 2, 3]]
-    if turn in (2, 3, 6, 7):
+    if turn in _MIRRORS_COLUMNS:
         boxes[..., [0, 2]] = size[1] - boxes[..., [2, 0]]
-    if turn in (3, 4, 7, 8):
+    if turn in _MIRRORS_ROWS:
         boxes[..., [1, 3]] = size[0] - boxes[..., [3, 1]]
     return boxes

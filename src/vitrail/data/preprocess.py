@@ -26,7 +26,7 @@ class Prepared:
 
 
 def prepare(source: ImageLike, preprocess: Preprocess) -> Prepared:
-    picture = open_image(source, _detail_needed(preprocess))
+    picture = open_image(source, _detail_needed(preprocess), preprocess.pixel_range)
     frame = Frame.of(picture.size, preprocess)
     (height, width), (top, left) = frame.size, frame.offset
     resample = Image.Resampling[preprocess.filter.upper()]

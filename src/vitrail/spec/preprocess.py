@@ -8,6 +8,7 @@ from vitrail.errors import UsageError
 
 Size = tuple[int, int]  # height, width
 SizeLike = int | str | tuple[int, int]
+PixelRange = tuple[float, float]  # the values that are shown as black and as white
 
 IMAGENET_MEAN = (0.485, 0.456, 0.406)
 IMAGENET_STD = (0.229, 0.224, 0.225)
@@ -20,21 +21,24 @@ class Preprocess:
     - "squash": resized to it, whatever its aspect;
     - "crop": resized until it covers `size / crop_fraction`, then the centre is cut out;
     - "pad": resized until it fits inside, then padded below and to the right with the mean colour;
+    - "inside": resized until it fits inside, and not padded;
     - "sides": the short side becomes `size[0]`, unless the long side would pass `size[1]`.
     """
 
     size: Size | None = (224, 224)  # None leaves each picture at its own size
-    fit: Literal["squash", "crop", "pad", "sides"] = "squash"
+    fit: Literal["squash", "crop", "pad", "inside", "sides"] = "squash"
+    round_down: bool = False  # "pad" and "inside" round the resized sides down, not to the nearest pixel
     crop_fraction: float = 1.0
     crop_offset: Literal["round", "floor"] = "round"  # where the cut starts when the margin is odd
     filter: Literal["bilinear", "bicubic"] = "bicubic"
     mean: tuple[float, float, float] = IMAGENET_MEAN
     std: tuple[float, float, float] = IMAGENET_STD
+    pixel_range: PixelRange | None = None  # for pictures of more than 8 bits; None uses the depth that each declares
 
     @property
     def fixed_size(self) -> Size | None:
         """The size of every input, or None where it follows the picture."""
-        return None if self.fit == "sides" else self.size
+        return None if self.fit in ("sides", "inside") else self.size
 
     def at(self, size: SizeLike | None) -> "Preprocess":
         """The same rule at the size that a user asked for, if any."""
