@@ -30,9 +30,11 @@ class Classification(Result):
     def of(
         cls, logits: np.ndarray, labels: tuple[str, ...], multi_label: bool = False, threshold: float | None = None
     ) -> "Classification":
+        """Turn logits into probabilities. The score of a model with one output is listed however low it is."""
         if threshold is None:
-            threshold = 0.5 if multi_label else 0.0
-        return cls(sigmoid(logits) if multi_label else softmax(logits), labels, threshold)
+            threshold = 0.5 if multi_label and len(labels) > 1 else 0.0
+        scores = sigmoid(logits) if multi_label or len(labels) == 1 else softmax(logits)
+        return cls(scores, labels, threshold)
 
     @property
     def index(self) -> int:
@@ -47,7 +49,9 @@ class Classification(Result):
         return float(self.scores[self.index])
 
     def records(self, top: int | None = None) -> list[dict[str, Any]]:
-        best = np.argsort(-self.scores, kind="stable")[: top or (None if self.threshold else 5)]
+        """The best `top` labels. By default that is five, or all that reach a threshold above zero."""
+        limit = top or (None if self.threshold else 5)
+        best = np.argsort(-self.scores, kind="stable")[:limit]
         return [
             {"index": int(index), "label": self.labels[index], "score": float(f"{self.scores[index]:.6g}")}
             for index in best

@@ -11,19 +11,26 @@ from vitrail.data.dataset import Boxes
 from vitrail.errors import VitrailError
 from vitrail.results.detection import Detection
 
+Annotation = dict[str, Any]  # one box, in COCO's format
+
 
 def box_figures(pairs: Iterable[tuple[Boxes, Detection]], labels: Sequence[str]) -> dict[str, Any]:
-    """From each image's true and predicted boxes. The means are over the classes that have a box to find."""
-    truths, found, images = [], [], 0
-    for images, (truth, detection) in enumerate(pairs, 1):
-        truths += _annotations(images, truth.xyxy, truth.classes, iscrowd=truth.crowd, area=truth.area)
+    """The figures for each image's true and predicted boxes. The means are over the classes that have a box to find."""
+    truths: list[Annotation] = []
+    predictions: list[Annotation] = []
+    counts = np.zeros(len(labels), int)
+    for image, (truth, detection) in enumerate(pairs):
+        counts += np.bincount(truth.classes[~truth.crowd], minlength=len(labels))
+        # A difficult object need not be found, but unlike a crowd it excuses only the one box that matches it.
+        # That is how pycocotools treats an object whose area is out of range.
+        areas = np.where(truth.difficult, -1, truth.area)
+        truths += _annotations(image, truth.xyxy, truth.classes, iscrowd=truth.crowd & ~truth.difficult, area=areas)
         areas = (detection.boxes[:, 2:] - detection.boxes[:, :2]).prod(1)
-        found += _annotations(images, detection.boxes, detection.indices, score=detection.scores, area=areas)
-    counts = np.bincount([each["category_id"] for each in truths if not each["iscrowd"]], minlength=1)
+        predictions += _annotations(image, detection.boxes, detection.indices, score=detection.scores, area=areas)
     if not counts.any():
         raise VitrailError("the images to evaluate on have no boxes to find")
     present = counts.nonzero()[0].tolist()
-    precision = _precision(truths, found, images, present)
+    precision = _average_precision(truths, predictions, present)
     return {
         "map": float(precision.mean()),
         "map50": float(precision[0].mean()),
@@ -34,34 +41,36 @@ def box_figures(pairs: Iterable[tuple[Boxes, Detection]], labels: Sequence[str])
     }
 
 
-def _annotations(image: int, corners: np.ndarray, classes: np.ndarray, **others: np.ndarray) -> list[dict[str, Any]]:
-    boxes = np.hstack([corners[:, :2], corners[:, 2:] - corners[:, :2]])
-    columns = {"bbox": boxes, "category_id": classes, **others}
+def _annotations(image: int, xyxy: np.ndarray, classes: np.ndarray, **fields: np.ndarray) -> list[Annotation]:
+    xywh = np.hstack([xyxy[:, :2], xyxy[:, 2:] - xyxy[:, :2]])
+    columns = {"bbox": xywh, "category_id": classes, **fields}
     rows = zip(*(column.tolist() for column in columns.values()), strict=True)
     return [{"image_id": image, **dict(zip(columns, row, strict=True))} for row in rows]
 
 
-def _precision(
-    truths: list[dict[str, Any]], found: list[dict[str, Any]], images: int, classes: list[int]
-) -> np.ndarray:
-    """The average precision at each of COCO's ten overlaps, for each of `classes`: (10, K)."""
+def _average_precision(truths: list[Annotation], predictions: list[Annotation], classes: list[int]) -> np.ndarray:
+    """The average precision at each of COCO's ten IoU thresholds, for each of `classes`: (10, K)."""
     from pycocotools.coco import COCO
     from pycocotools.cocoeval import COCOeval
 
-    def indexed(annotations: list[dict[str, Any]]) -> COCO:
+    images = {annotation["image_id"] for annotation in truths + predictions}
+
+    def as_coco(annotations: list[Annotation]) -> COCO:
         coco = COCO()
         coco.dataset = {
-            "images": [{"id": number + 1} for number in range(images)],
+            "images": [{"id": image} for image in images],
             "categories": [{"id": index} for index in classes],
-            "annotations": [each | {"id": number} for number, each in enumerate(annotations, 1)],
+            "annotations": [annotation | {"id": number} for number, annotation in enumerate(annotations, 1)],
         }
         coco.createIndex()
         return coco
 
     with redirect_stdout(io.StringIO()):
-        evaluation = COCOeval(indexed(truths), indexed(found), "bbox")
-        settings = evaluation.params  # only "all sizes, 100 boxes" is reported, and each other range takes as long
-        settings.areaRng, settings.areaRngLbl, settings.maxDets = settings.areaRng[:1], ["all"], [100]
+        evaluation = COCOeval(as_coco(truths), as_coco(predictions), "bbox")
+        # Only "all sizes, 100 boxes an image" is reported, and each other range would take as long again.
+        evaluation.params.areaRng = evaluation.params.areaRng[:1]
+        evaluation.params.areaRngLbl = ["all"]
+        evaluation.params.maxDets = [100]
         evaluation.evaluate()
         evaluation.accumulate()
     return evaluation.eval["precision"][..., 0, 0].mean(1)

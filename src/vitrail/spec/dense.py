@@ -9,16 +9,20 @@ from vitrail.spec.preprocess import Size
 
 @dataclass(frozen=True, kw_only=True)
 class PyramidSpec:
-    """The maps that a segmenter or a dense detector reads."""
+    """The feature pyramid between the backbone and a segmenter or a dense detector."""
 
-    widths: tuple[int, ...] = (128, 64, 32, 16)  # the channels at stride 16, then at 8, 4 and 2 as far as they go
+    widths: tuple[int, ...] = (128, 64, 32, 16)  # the channels of each level, from stride 16 down to 8, 4 and 2
     dilations: tuple[int, ...] = (1, 2)  # of the residual convolutions at stride 16
-    taps: int = 4  # how many of a ViT's blocks are read, evenly spaced and ending with the last
+    taps: int = 4  # how many ViT blocks feed the pyramid: evenly spaced, and ending with the last
 
 
 @dataclass(frozen=True, kw_only=True)
 class SegmenterSpec(PyramidSpec):
-    """At the input size `tile`, pictures are resized by `scale` and tiled. At any other, each is fitted in whole."""
+    """A class for each pixel.
+
+    If the model's input size equals `tile`, an image is resized by `scale` and cut into tiles of that size. At any
+    other input size, the whole image is resized to fit.
+    """
 
     task: ClassVar[Literal["segment"]] = "segment"
     tile: Size | None = None
@@ -27,7 +31,7 @@ class SegmenterSpec(PyramidSpec):
 
 @dataclass(frozen=True, kw_only=True)
 class DetectorSpec(PyramidSpec):
-    """Scores and a box at each place of the finest map."""
+    """A dense detector: class scores and a box at each position of the finest feature map."""
 
     task: ClassVar[Literal["detect"]] = "detect"
     widths: tuple[int, ...] = (128, 64)
@@ -41,9 +45,9 @@ class DETRSpec:
     task: ClassVar[Literal["detect"]] = "detect"
     width: int = 256
     heads: int = 8
-    hidden: int = 2048
+    hidden: int = 2048  # the width of the MLPs
     encoder_depth: int = 6
     decoder_depth: int = 6
     queries: int = 100
     activation: Activation = "relu"
-    anchored: bool = False  # each query keeps near a point of its own, and so learns from far fewer steps
+    anchored: bool = False  # each query attends and predicts near a fixed point, which trains in far fewer steps
