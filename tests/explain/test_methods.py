@@ -94,7 +94,7 @@ def test_vit_equals_the_dense_calculation(changes, askers):
         for layer, block in enumerate(module.blocks):
             weights = dense_logits(block, block.norm1(x[0])).softmax(-1)
             close(attention(trace, layer, None, None), (askers @ weights.mean(0))[prefix:])
-            close(attention(trace, layer, 0, trace.place(5, 9)), weights[0, prefix + 6, prefix:])
+            close(attention(trace, layer, 0, trace.position(5, 9)), weights[0, prefix + 6, prefix:])
             x, flow = block(x), (flow + weights.mean(0) @ flow) / 2
     close(rollout(trace, None), (askers @ flow)[prefix:])
 
@@ -104,7 +104,7 @@ def test_merged_tokens_are_traced_to_their_patches():
     for block in module.blocks[:2]:
         block.add1.register_forward_hook(lambda _, inputs, x: attended.append(x[0]))
         block.norm2.register_forward_hook(lambda _, inputs, x: merged.append(inputs[0][0]))
-    stream = Trace(module, image(16, 24)).stream
+    stream = Trace(module, image(16, 24)).outputs
     assert [tokens.shape for tokens in stream] == [(25,), (13,), (7,)]
     for before, after, x, means in zip(stream[:-1], stream[1:], attended, merged, strict=True):
         close(torch.stack([x[before.owner[after.owner == token]].mean(0) for token in range(len(means))]), means)

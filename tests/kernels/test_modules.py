@@ -8,7 +8,7 @@ from support import randomise
 from torch import nn
 
 from vitrail.kernels import gradients, operation
-from vitrail.kernels.fp8 import Fp8Block, use_fp8
+from vitrail.kernels.fp8 import Fp8MLPResidual, use_fp8
 from vitrail.kernels.fuse import fuse
 from vitrail.nn import Swin, ViT
 from vitrail.nn.block import set_stochastic_depth
@@ -84,7 +84,7 @@ def test_stochastic_depth_skips_the_same_branches(pair, device, dtype, close):
         close(result, expected, 4)
 
 
-@pytest.mark.parametrize("path", ["norm1", "attention.qkv", "attention.out", "mlp", "mlp.up", "add2"])
+@pytest.mark.parametrize("path", ["norm1", "attention.qkv", "attention.out", "mlp", "mlp.up", "add1", "add2"])
 def test_hooks_and_adapters_are_not_skipped(pair, device, dtype, close, path):
     x, (plain, fused) = torch.randn(1, 3, 3, 32, device=device), (model.blocks[0] for model in pair("swin"))
     for block in plain, fused:
@@ -108,10 +108,10 @@ def test_merging_keeps_the_same_tokens(pair, device, dtype, close, launched):
 def test_fp8_stays_near(pair, device):
     plain, fused = pair(ViT(ViTSpec(width=288, depth=1, heads=9, layer_scale=True), 5))
     use_fp8(fused)
-    assert isinstance(fused.blocks[0], Fp8Block)
+    assert isinstance(fused.blocks[0].add2, Fp8MLPResidual)
     x = torch.randn(1, 9, 288, device=device)
     with torch.no_grad():
-        for part in lambda block: block.attention.qkv(block.norm1(x)), lambda block: block.feed_forward(x) - x:
+        for part in lambda block: block.attention.qkv(block.norm1(x)), lambda b: b.add2(x, b.norm2, b.mlp) - x:
             result, expected = part(fused.blocks[0]), part(plain.blocks[0])
             assert 0.01 < (result - expected).norm() / expected.norm() < 0.15
 

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from torch.utils.flop_counter import FlopCounterMode
 
-from vitrail.nn.families import build_backbone
+from vitrail.nn.backbone import build_backbone
 from vitrail.planning import gmacs, layers
 from vitrail.spec import ResNetSpec, SwinSpec, ViTSpec
 
@@ -47,7 +47,7 @@ def test_counts_equal_pytorchs_own(spec, size):
     plan = layers(spec, size)
     assert 2 * sum(layer.macs for layer in plan) == counter.get_total_flops()
     assert sum(layer.parameters for layer in plan) == sum(tensor.numel() for tensor in module.parameters())
-    assert plan[-1].shape == (output.movedim(1, -1) if isinstance(spec, ResNetSpec) else output).shape[1:]
+    assert plan[-1].shape == module.channels_last(output).shape[1:]
 
 
 def test_attention_grows_with_the_square_of_the_pixels_in_vit_and_linearly_in_swin():

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from vitrail import VitrailError
-from vitrail.nn.families import build_backbone
+from vitrail.nn.backbone import build_backbone
 from vitrail.planning import check_fits, limits, peak_memory
 from vitrail.spec import ResNetSpec, Spec, SwinSpec, ViTSpec
 

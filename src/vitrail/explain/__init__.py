@@ -32,7 +32,7 @@ def explain(
     """The map of one method: "libra", "gradcam", "rollout" or "attention".
 
     `target` is a label or an index, and the likeliest class if left out. Attention takes a `layer` (else the last) and
-    a `head` (else their mean), both from 0. For attention and rollout, `point` (x, y) is the pixel that asks.
+    a `head` (else their mean), both from 0. For attention and rollout, `point` (x, y) is the pixel to attend from.
     """
     return explain_each(runner, image, [method], target, layer, head, point)[0]
 
@@ -47,7 +47,8 @@ def explain_each(
     point: tuple[float, float] | None = None,
 ) -> list[Heatmap]:
     """A map for each of `methods`, or for all that apply, of one class and measured against one random order."""
-    spec, query = runner.spec, Query(layer, head, point)
+    spec = runner.spec
+    query = Query(layer, head, point)
     methods = [check_method(method, spec) for method in methods or methods_of(spec)]
     query.check(methods, spec.backbone)
     index = None if target is None else class_index(target, spec.labels)
@@ -64,7 +65,8 @@ def explain_each(
     def scores(pictures: Iterable[np.ndarray]) -> Iterator[float]:
         return (float(probabilities(logits)[index]) for (logits,) in runner.engine().run(pictures))
 
-    deletion, heatmaps = Deletion(prepared.pixels, spec.preprocess.mean, scores), []
+    deletion = Deletion(prepared.pixels, spec.preprocess.mean, scores)
+    heatmaps = []
     for method in methods:
         values, logits = explainer.map(prepared.pixels, method, index, query, pixel)
         index = int(logits.argmax()) if index is None else index

@@ -1,67 +1,63 @@
 """Where attention goes: in one layer, or rolled out through all (Abnar and Zuidema, 2020).
 
-Both carry one vector back through the layers, so no matrix of tokens by tokens is made for Swin or for ViT.
+Both multiply one vector back through the layers, so no matrix of tokens by tokens is ever stored.
 """
 
 import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from vitrail.explain.trace import Glance, Trace
+from vitrail.explain.trace import AttentionCall, Trace
 from vitrail.nn.windows import WindowAttention, layout
-from vitrail.spec import ViTSpec
 
 
-def attention(trace: Trace, layer: int, head: int | None, place: int | None) -> Tensor:
-    """The attention that each patch gets in `layer`, from the token at `place` or else from those that are pooled."""
-    glance = trace.glances[layer]
-    return trace.picture(_attended(glance, _askers(trace, place), head))
+def attention(trace: Trace, layer: int, head: int | None, position: int | None) -> Tensor:
+    """The attention that each patch gets in `layer`, from the token at `position` or else from the pooled tokens."""
+    return trace.to_grid(_attention_received(trace.attention_calls[layer], _query_weights(trace, position), head))
 
 
-def rollout(trace: Trace, place: int | None) -> Tensor:
-    """In each layer, half of what a token holds came along the residual path and half through attention."""
-    share = _askers(trace, place)
-    if place is not None:
-        share = trace.stream[-1].spread(trace.stream[-1].collect(share))
-    for glance in reversed(trace.glances):
-        share = (share + _attended(glance, share)) / 2
-    return trace.picture(share)
+def rollout(trace: Trace, position: int | None) -> Tensor:
+    """Each layer counts as the mean of the identity, for its residual connection, and its attention matrix."""
+    weights = _query_weights(trace, position)
+    if position is not None:  # start from the whole token that the position ends up in
+        weights = trace.outputs[-1].spread(trace.outputs[-1].collect(weights))
+    for call in reversed(trace.attention_calls):
+        weights = (weights + _attention_received(call, weights)) / 2
+    return trace.to_grid(weights)
 
 
-def _askers(trace: Trace, place: int | None) -> Tensor:
-    """A weight for each place, with a sum of one."""
-    spec, last = trace.spec, trace.stream[-1]
+def _query_weights(trace: Trace, position: int | None) -> Tensor:
+    """How much each position's attention counts: only that of `position`, or else as in the pooling. The sum is 1."""
+    last = trace.outputs[-1]
     weights = last.x.new_zeros(len(last.owner))
-    if place is not None:
-        weights[place] = 1
+    if position is not None:
+        weights[position] = 1
         return weights
-    pooling = spec.pooling if isinstance(spec, ViTSpec) else "mean"
-    if pooling != "class":
+    if trace.spec.pools_patches:
         weights = last.spread(torch.ones_like(last.collect(weights)))
-        weights[: trace.prefix] = 0
+        weights[: trace.spec.prefix] = 0
         weights /= weights.sum()
-    if isinstance(spec, ViTSpec) and pooling.startswith("class"):
-        weights[: 1 + spec.distilled] = 1
+    weights[: trace.spec.class_tokens] = 1
     return weights / weights.sum()
 
 
-def _attended(glance: Glance, share: Tensor, head: int | None = None) -> Tensor:
-    """Each place hands its `share` on to the places that it attends to."""
-    tokens, layer = glance.tokens, glance.attention
-    asking = tokens.collect(share)
+def _attention_received(call: AttentionCall, weights: Tensor, head: int | None = None) -> Tensor:
+    """For each position, the attention that it gets from all positions, each counted with its entry of `weights`."""
+    layer = call.attention
+    by_token = call.tokens.collect(weights)
     if not isinstance(layer, WindowAttention):
-        return tokens.spread(_received(glance, asking[None], head)[0])
-    height, width = tokens.shape
+        return call.tokens.spread(_times_attention(call, by_token[None], head)[0])
+    height, width = call.tokens.shape
     order, home, _ = layout(height, width, layer.window, layer.shift)
-    padded = F.pad(asking.view(1, height, width), (0, -width % layer.window, 0, -height % layer.window))
-    received = _received(glance, layer.gather(padded.flatten(1), order).view(order.shape), head)
-    return tokens.spread(layer.gather(received.reshape(1, -1), home)[0])
+    padded = F.pad(by_token.view(1, height, width), (0, -width % layer.window, 0, -height % layer.window))
+    received = _times_attention(call, layer.gather(padded.flatten(1), order).view(order.shape), head)
+    return call.tokens.spread(layer.gather(received.reshape(1, -1), home)[0])
 
 
 @torch.enable_grad()
-def _received(glance: Glance, asking: Tensor, head: int | None) -> Tensor:
-    """`asking` (M, N) times the attention matrices. That product is the gradient with respect to the values."""
-    q, k, v = map(glance.attention.split_heads, glance.qkv.detach().chunk(3, dim=-1))
-    mixed = glance.attention.attend(q, k, v.requires_grad_(), glance.bias)
-    (received,) = torch.autograd.grad(mixed, v, asking[:, None, :, None].expand_as(mixed).contiguous())
+def _times_attention(call: AttentionCall, weights: Tensor, head: int | None) -> Tensor:
+    """`weights` (M, N) times the attention matrices. That product is the gradient with respect to the values."""
+    q, k, v = map(call.attention.split_heads, call.qkv.detach().chunk(3, dim=-1))
+    mixed = call.attention.attend(q, k, v.requires_grad_(), call.bias)
+    (received,) = torch.autograd.grad(mixed, v, weights[:, None, :, None].expand_as(mixed).contiguous())
     return received[..., 0].mean(1) if head is None else received[:, head, :, 0]

@@ -1,4 +1,4 @@
-"""LibraGrad (Mehri et al., 2024): the same answers, with gradients that share the score out without loss.
+"""LibraGrad (Mehri et al., 2024): the same outputs, with gradients whose attributions add up to the score.
 
 The softmax, the denominator of each norm and the gate of each activation are held constant. What is left is affine.
 """
@@ -22,12 +22,12 @@ class ConstantSoftmax(Attend):
 class ConstantDenominator(nn.Module):
     def __init__(self, norm: nn.LayerNorm) -> None:
         super().__init__()
-        self.weight, self.bias, self.eps = norm.weight, norm.bias, norm.eps
+        self.norm = norm
 
     def forward(self, x: Tensor) -> Tensor:
         centred = x - x.mean(-1, keepdim=True)
         variance = centred.detach().norm(dim=-1, keepdim=True).square() / x.shape[-1]
-        return torch.addcmul(self.bias, centred * (variance + self.eps).rsqrt(), self.weight)
+        return torch.addcmul(self.norm.bias, centred * (variance + self.norm.eps).rsqrt(), self.norm.weight)
 
 
 class ConstantGate(nn.Module):
@@ -42,9 +42,9 @@ class ConstantGate(nn.Module):
 
 
 def balanced(module: Backbone) -> Backbone:
-    """A twin of `module` that shares its weights."""
-    twin = copy.deepcopy(module, {id(tensor): tensor for tensor in chain(module.parameters(), module.buffers())})
-    for parent in list(twin.modules()):
+    """A copy of `module` with those parts held constant. It shares the weights."""
+    copied = copy.deepcopy(module, {id(tensor): tensor for tensor in chain(module.parameters(), module.buffers())})
+    for parent in list(copied.modules()):
         for name, child in parent.named_children():
             if isinstance(child, Attend):
                 setattr(parent, name, ConstantSoftmax())
@@ -52,4 +52,4 @@ def balanced(module: Backbone) -> Backbone:
                 setattr(parent, name, ConstantDenominator(child))
         if isinstance(parent, MLP):
             parent.activation = ConstantGate(parent.activation)
-    return twin
+    return copied

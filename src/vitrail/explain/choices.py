@@ -8,7 +8,8 @@ from numbers import Integral
 from vitrail.data.frame import Frame
 from vitrail.data.labels import match_labels, some
 from vitrail.errors import UsageError
-from vitrail.spec import BackboneSpec, ResNetSpec, Spec, SwinSpec, ViTSpec
+from vitrail.planning import layers
+from vitrail.spec import BackboneSpec, Spec
 
 DEFAULT = "libra"
 _OPTIONS = {DEFAULT: (), "gradcam": (), "rollout": ("point",), "attention": ("layer", "head", "point")}
@@ -16,7 +17,7 @@ _OPTIONS = {DEFAULT: (), "gradcam": (), "rollout": ("point",), "attention": ("la
 
 @dataclass(frozen=True)
 class Query:
-    """Whose attention is wanted. Layers and heads count from 0, and `point` is (x, y) on the upright original."""
+    """Which attention to show. Layers and heads count from 0, and `point` is (x, y) on the upright original."""
 
     layer: int | None = None
     head: int | None = None
@@ -25,8 +26,8 @@ class Query:
     def check(self, methods: list[str], spec: BackboneSpec) -> None:
         for name, value in vars(self).items():
             if value is not None and not any(name in _OPTIONS[method] for method in methods):
-                takers = " or ".join(method for method, options in _OPTIONS.items() if name in options)
-                raise UsageError(f"{methods[0]} takes no --{name}: that is for --method {takers}")
+                suitable = " or ".join(method for method, options in _OPTIONS.items() if name in options)
+                raise UsageError(f"{methods[0]} takes no --{name}: that is for --method {suitable}")
         heads = _heads_by_layer(spec)
         if self.layer is not None and self.layer not in range(-len(heads), len(heads)):
             raise UsageError(f"there is no layer {self.layer}: choose from 0 to {len(heads) - 1}, or -1 for the last")
@@ -41,11 +42,13 @@ class Query:
         """The row and column of `point` in the model's input."""
         if self.point is None:
             return None
-        (x, y), (height, width) = self.point, frame.original
+        x, y = self.point
+        height, width = frame.original
         if not (0 <= x < width and 0 <= y < height):
             raise UsageError(f"the point {x:g},{y:g} is outside the image, which is {width} wide and {height} high")
         left, top, right, bottom = frame.boxes_to_input([int(x), int(y), int(x) + 1, int(y) + 1])
-        row, column = math.floor((top + bottom) / 2), math.floor((left + right) / 2)
+        row = math.floor((top + bottom) / 2)
+        column = math.floor((left + right) / 2)
         if not (0 <= row < frame.size[0] and 0 <= column < frame.size[1]):
             raise UsageError(f"the model's crop cuts off the point {x:g},{y:g}: move it inwards, or use --size native")
         return row, column
@@ -55,15 +58,19 @@ def methods_of(spec: Spec) -> list[str]:
     """The methods that apply to a model, the default first."""
     if spec.task != "classify":
         raise UsageError(f"only a classifier can be explained, and this model is made to {spec.task}")
-    return [DEFAULT, "gradcam"] if isinstance(spec.backbone, ResNetSpec) else list(_OPTIONS)
+    return list(_OPTIONS) if _heads_by_layer(spec.backbone) else [DEFAULT, "gradcam"]
 
 
 def check_method(method: str, spec: Spec) -> str:
-    methods, name = methods_of(spec), method.lower().replace("-", "").replace("_", "")
-    if name not in methods:
-        cause = f"a ResNet has no attention, so {name} does not apply" if name in _OPTIONS else None
-        raise UsageError(f"{cause or f'there is no method {method!r}'}: choose from {', '.join(methods)}")
-    return name
+    """The usual spelling of `method`, if it applies to the model."""
+    methods = methods_of(spec)
+    name = method.lower().replace("-", "").replace("_", "")
+    if name in methods:
+        return name
+    cause = f"there is no method {method!r}"
+    if name in _OPTIONS:
+        cause = f"a {spec.backbone.family} has no attention, so {name} does not apply"
+    raise UsageError(f"{cause}: choose from {', '.join(methods)}")
 
 
 def class_index(target: str | int, labels: tuple[str, ...]) -> int:
@@ -82,6 +89,4 @@ def class_index(target: str | int, labels: tuple[str, ...]) -> int:
 
 
 def _heads_by_layer(spec: BackboneSpec) -> list[int]:
-    if isinstance(spec, SwinSpec):
-        return [heads for heads, depth in zip(spec.heads, spec.depths, strict=True) for _ in range(depth)]
-    return [spec.heads] * spec.depth if isinstance(spec, ViTSpec) else []
+    return [layer.heads for layer in layers(spec, (224, 224)) if layer.heads]  # the same at any size

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import torch
 import torch.nn.functional as F
-from torch import Tensor, nn
+from torch import nn
 
 from vitrail.checkpoints import Checkpoint
 from vitrail.engines.graph import Normalise
@@ -23,47 +23,46 @@ class Explainer:
     """Holds a plain fp32 module of its own, so that no hook or gradient touches the one that the user holds."""
 
     def __init__(self, checkpoint: Checkpoint, device: str) -> None:
-        self.checkpoint, self.device = checkpoint, torch.device(device)
-        self._hooked = threading.Lock()
+        self.checkpoint = checkpoint
+        self.device = torch.device(device)
+        self._lock = threading.Lock()  # one thread's hooks must not see another thread's pass
 
     @cached_property
-    def _whole(self) -> nn.Module:
+    def _model(self) -> nn.Module:
         return self.checkpoint.module().requires_grad_(False).to(self.device)
 
     @property
-    def _plain(self) -> Backbone:
-        full = self._whole.full if isinstance(self._whole, Cascade) else self._whole
+    def _backbone(self) -> Backbone:
+        full = self._model.full if isinstance(self._model, Cascade) else self._model
         assert isinstance(full, Backbone)
         return full
 
     @cached_property
     def _balanced(self) -> Backbone:
-        return balanced(self._plain)
+        return balanced(self._backbone)
 
     def map(
         self, pixels: np.ndarray, method: str, index: int | None, query: Query, pixel: tuple[int, int] | None
     ) -> tuple[np.ndarray, np.ndarray]:
         """The map (H, W) of `pixels` (H, W, 3) for the class `index`, or else the likeliest, and the logits."""
-        spec, exact = self.checkpoint.spec, torch.autocast(self.device.type, enabled=False)
-        with self._hooked, torch.inference_mode(False), torch.enable_grad(), exact:
+        spec = self.checkpoint.spec
+        in_fp32 = torch.autocast(self.device.type, enabled=False)
+        with self._lock, torch.inference_mode(False), torch.enable_grad(), in_fp32:
             image = Normalise(spec.preprocess)(torch.from_numpy(pixels)[None]).to(self.device)
-            trace = Trace(self._balanced if method == "libra" else self._plain, image)
-            logits = trace.logits.detach() if self._whole is self._plain else self._whole(image)[0]  # as `predict`
+            trace = Trace(self._balanced if method == "libra" else self._backbone, image)
+            # A cascade's own answer is the one that `predict` gives.
+            logits = trace.logits.detach() if self._model is self._backbone else self._model(image)[0]
             index = int(logits.argmax()) if index is None else index
-            place = None if pixel is None else trace.place(*pixel)
+            position = None if pixel is None else trace.position(*pixel)
             match method:
                 case "libra":
                     values, stride = libra(trace, margin(trace.logits, index, spec.multi_label))
                 case "gradcam":
                     values, stride = grad_cam(trace, trace.logits[index])
                 case "rollout":
-                    values, stride = rollout(trace, place), trace.stride
+                    values, stride = rollout(trace, position), spec.backbone.stride
                 case _:
-                    values, stride = attention(trace, query.layer_or_last, query.head, place), trace.stride
-        height, width = pixels.shape[:2]
-        return _enlarged(values.detach(), stride)[:height, :width].numpy(), logits.cpu().numpy()
-
-
-def _enlarged(values: Tensor, stride: int) -> Tensor:
-    """The result also covers the padding that completed the last patches."""
-    return F.interpolate(values.cpu()[None, None], scale_factor=stride, mode="bilinear")[0, 0]
+                    values, stride = attention(trace, query.layer_or_last, query.head, position), spec.backbone.stride
+        enlarged = F.interpolate(values.detach().cpu()[None, None], scale_factor=stride, mode="bilinear")[0, 0]
+        height, width = pixels.shape[:2]  # without the padding that completed the last patches
+        return enlarged[:height, :width].numpy(), logits.cpu().numpy()

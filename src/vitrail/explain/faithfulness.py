@@ -1,4 +1,4 @@
-"""Deletion curves (Samek et al., 2017): take the patches away in a map's order and watch the score."""
+"""Deletion curves (Samek et al., 2017): the score as the image's cells are blanked in a heatmap's order."""
 
 import math
 from collections.abc import Callable, Iterable, Iterator
@@ -21,14 +21,18 @@ class Deletion:
         scores: Callable[[Iterable[np.ndarray]], Iterator[float]],
         steps: int = STEPS,
     ) -> None:
-        self.pixels, self.blank, self.scores = pixels, np.round(np.multiply(255, mean)).astype(np.uint8), scores
+        self.pixels = pixels
+        self.blank = np.round(np.multiply(255, mean)).astype(np.uint8)
+        self.scores = scores
         height, width = pixels.shape[:2]
         side = math.ceil(math.sqrt(height * width / CELLS))
         self.cells = np.arange(height)[:, None] // side * math.ceil(width / side) + np.arange(width) // side
         self.count = int(self.cells[-1, -1]) + 1
         self.removed = np.linspace(0, 1, steps + 1)
         self._shuffled = np.random.default_rng(0).permutation(self.count)
-        self._known: dict[bytes, float] = {}  # all curves share their ends, and all maps the random one
+        self._score_of_mask: dict[
+            bytes, float
+        ] = {}  # curves share their ends, and maps share the random curve
 
     def measure(self, values: np.ndarray) -> Faithfulness:
         order = self.ranking(values)
@@ -42,7 +46,7 @@ class Deletion:
     def curves(self, orders: list[np.ndarray]) -> np.ndarray:
         """For each order of the cells, the score at each share of `removed`."""
         masks = [order.argsort() < round(share * self.count) for order in orders for share in self.removed]
-        new = {mask.tobytes(): mask for mask in masks if mask.tobytes() not in self._known}
+        new = {mask.tobytes(): mask for mask in masks if mask.tobytes() not in self._score_of_mask}
         pictures = (np.where(mask[self.cells, None], self.blank, self.pixels) for mask in new.values())
-        self._known.update(zip(new, self.scores(pictures), strict=True))
-        return np.reshape([self._known[mask.tobytes()] for mask in masks], (len(orders), -1))
+        self._score_of_mask.update(zip(new, self.scores(pictures), strict=True))
+        return np.reshape([self._score_of_mask[mask.tobytes()] for mask in masks], (len(orders), -1))

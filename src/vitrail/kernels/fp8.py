@@ -9,9 +9,11 @@ from torch import Tensor, nn
 
 from vitrail.kernels.layer_norm import layer_norm
 from vitrail.kernels.linear import linear
-from vitrail.kernels.modules import FusedBlock, untouched
+from vitrail.kernels.modules import fusable
 from vitrail.kernels.narrow_mlp import WIDTHS
+from vitrail.kernels.residuals import MLPResidual
 from vitrail.nn.attention import Attention
+from vitrail.nn.block import Block
 
 FP8 = torch.float8_e4m3fn
 _LARGEST = torch.finfo(FP8).max
@@ -23,8 +25,10 @@ class Fp8Norm(nn.Module):
     def __init__(self, norm: nn.LayerNorm) -> None:
         super().__init__()
         bound = (norm.weight.abs() * len(norm.weight) ** 0.5 + norm.bias.abs()).max().float()
-        self.unit, self.eps = bound.clamp(min=1e-12) / _LARGEST, norm.eps
-        self.gain, self.shift = norm.weight.float() / self.unit, norm.bias.float() / self.unit
+        self.unit = bound.clamp(min=1e-12) / _LARGEST
+        self.gain = norm.weight.float() / self.unit
+        self.shift = norm.bias.float() / self.unit
+        self.eps = norm.eps
 
     def forward(self, x: Tensor) -> Tensor:
         return layer_norm(x, self.gain, self.shift, self.eps, False, FP8)
@@ -35,7 +39,8 @@ class Fp8Linear(nn.Module):
 
     def __init__(self, layer: nn.Linear, unit: Tensor) -> None:
         super().__init__()
-        self.in_features, self.unit, self.bias = layer.in_features, unit, layer.bias.bfloat16()
+        self.unit = unit
+        self.bias = layer.bias.bfloat16()
         self.weight, self.scale = _quantised(layer.weight, layer.weight.abs().max())
 
     def forward(self, x: Tensor) -> Tensor:
@@ -44,36 +49,32 @@ class Fp8Linear(nn.Module):
         return y.unflatten(0, x.shape[:-1])
 
 
-class Fp8FeedForward(nn.Module):
-    """x + MLP(norm(x)), with a scale for each output of both layers."""
+class Fp8MLPResidual(nn.Module):
+    """x + MLP(norm(x)), from its own copy of the block's weights, with a scale for each output of both layers."""
 
-    def __init__(self, block: FusedBlock) -> None:
+    def __init__(self, block: Block) -> None:
         super().__init__()
-        self.norm, up, down = Fp8Norm(block.norm2), block.mlp.up, block.mlp.down
+        self.norm = Fp8Norm(block.norm2)
+        up = block.mlp.up
+        down = block.mlp.down
         weight, scale = _quantised(up.weight, up.weight.abs().amax(1))
         self.up = weight, up.bias, scale * self.norm.unit
         weight, scale = _quantised(down.weight, down.weight.abs().amax(1))
         layer_scale = 1.0 if block.add2.scale is None else block.add2.scale
         self.down = weight, down.bias * layer_scale, scale * layer_scale
 
-    def forward(self, x: Tensor) -> Tensor:
-        return linear(linear(self.norm(x), *self.up, None, None), *self.down, None, x)
-
-
-class Fp8Block(FusedBlock):
-    rounded: Fp8FeedForward
-
-    def feed_forward(self, x: Tensor) -> Tensor:
-        return self.rounded(x)
+    def forward(self, x: Tensor, *_: nn.Module) -> Tensor:
+        hidden = linear(self.norm(x), *self.up, None, None)
+        return linear(hidden, *self.down, None, x)
 
 
 @torch.no_grad()
 def use_fp8(model: nn.Module) -> None:
-    """Round a fused model where it lies. It can then only infer, in bf16, on this device."""
-    for block in list(model.modules()):
-        if type(block) is FusedBlock and block.mlp.up.in_features > max(WIDTHS) and untouched(*block.mlp.children()):
-            block.__class__ = Fp8Block
-            block.add_module("rounded", Fp8FeedForward(block))
+    """Quantise a fused model in place. Afterwards it can only run inference, in bf16, on its present device."""
+    for block in [part for part in model.modules() if isinstance(part, Block)]:
+        wide = block.attention.width > max(WIDTHS)
+        if wide and isinstance(block.add2, MLPResidual) and fusable(*block.mlp.children()):
+            block.add_module("add2", Fp8MLPResidual(block))
             if type(block.attention) is Attention:
                 norm = Fp8Norm(block.norm1)
                 block.add_module("norm1", norm)

@@ -7,24 +7,26 @@ from torch import nn
 
 from vitrail.kernels import modules
 from vitrail.kernels.layer_norm import layer_norm
-from vitrail.kernels.merging import FusedViT
 from vitrail.kernels.narrow_mlp import WIDTHS
 from vitrail.kernels.operation import verdicts
+from vitrail.kernels.residuals import AttentionResidual, MLPResidual
 from vitrail.kernels.window_attention import HEAD_WIDTHS, LARGEST_WINDOW
-from vitrail.nn import Backbone, Swin
-from vitrail.nn.block import Block
+from vitrail.nn import Backbone
+from vitrail.nn.block import Block, Residual
+from vitrail.nn.swin import SwinStem
 from vitrail.nn.windows import WindowAttention
 
-_FUSED: dict[type, type[nn.Module]] = {
+# The fused subclass of each plain module.
+_FUSED = {
     fused.__bases__[0]: fused
     for fused in (
         modules.FusedLayerNorm,
         modules.FusedPatchMerging,
         modules.FusedPatchStem,
+        modules.FusedSwinStem,
         modules.FusedAttend,
         modules.FusedWindowAttention,
-        modules.FusedBlock,
-        FusedViT,
+        modules.FusedTokenMerging,
     )
 }
 
@@ -34,10 +36,11 @@ def fuse(model: nn.Module) -> nn.Module:
     for root in model.modules():
         if isinstance(root, Backbone | Block):
             for part in root.modules():
-                if type(part) in _FUSED and _suits(part):
+                if type(part) in _FUSED and _has_kernel(part):
                     part.__class__ = _FUSED[type(part)]
-        if isinstance(root, Swin) and root.spec.patch == 4 and root.spec.width in WIDTHS:
-            root.stem.__class__ = modules.FusedSwinStem
+        if isinstance(root, Block) and _has_kernel(root) and type(root.add1) is type(root.add2) is Residual:
+            root.add1.__class__ = AttentionResidual
+            root.add2.__class__ = MLPResidual
     return model
 
 
@@ -49,12 +52,15 @@ def works_on(device: torch.device) -> bool:
     return any(agreed for (_, where, *_), agreed in verdicts.items() if where == ones.device)
 
 
-def _suits(part: nn.Module) -> bool:
+def _has_kernel(part: nn.Module) -> bool:
+    """Whether the kernels cover the sizes and settings of `part`."""
+    if isinstance(part, SwinStem):
+        return part.patches.patch == 4 and part.norm.normalized_shape[0] in WIDTHS
     if isinstance(part, WindowAttention):
-        floats = isinstance(part.qkv, nn.Linear)
-        return floats and part.window <= LARGEST_WINDOW and part.qkv.in_features // part.heads in HEAD_WIDTHS
+        unquantised = isinstance(part.qkv, nn.Linear)
+        return unquantised and part.window <= LARGEST_WINDOW and part.width // part.heads in HEAD_WIDTHS
     if isinstance(part, Block):
-        up, activation = part.mlp.up, part.mlp.activation
-        exact_gelu = isinstance(activation, nn.GELU) and activation.approximate == "none"
+        up = part.mlp.up
+        exact_gelu = isinstance(part.mlp.activation, nn.GELU) and part.mlp.activation.approximate == "none"
         return exact_gelu and isinstance(up, nn.Linear) and up.in_features % 32 == 0 and up.out_features % 128 == 0
     return True

@@ -19,19 +19,19 @@ _FEW_ROWS = 2048  # fewer would leave most of a GPU idle under the tiles of `lin
 
 
 class Norm(Function):
-    """Returns x beside its norm. A residual path that starts from that x has its gradient added at no cost."""
+    """Returns x and its norm. The gradient of a residual connection from that x is added inside the norm's kernel."""
 
     @staticmethod
     def forward(ctx: Any, x: Tensor, gain: Tensor, shift: Tensor, eps: float, merge: bool, dtype: torch.dtype) -> Any:
         ctx.save_for_backward(x, gain)
         ctx.set_materialize_grads(False)
-        ctx.eps, ctx.merge = eps, merge
+        ctx.settings = (eps, merge)
         return x.view_as(x), layer_norm(x, gain, shift, eps, merge, dtype)
 
     @staticmethod
     @once_differentiable
     def backward(ctx: Any, d_skip: Tensor | None, d_normed: Tensor) -> Any:
-        d_x, (d_gain, d_shift) = layer_norm_backward(d_normed, *ctx.saved_tensors, ctx.eps, ctx.merge, d_skip)
+        d_x, (d_gain, d_shift) = layer_norm_backward(d_normed, *ctx.saved_tensors, *ctx.settings, d_skip)
         return d_x, d_gain, d_shift, None, None, None
 
 
@@ -39,22 +39,22 @@ class AttendInWindows(Function):
     @staticmethod
     def forward(ctx: Any, qkv: Tensor, qkv_bias: Tensor, table: Tensor, window: int, shift: int) -> Tensor:
         ctx.save_for_backward(qkv, qkv_bias, table)
-        ctx.window, ctx.shift = window, shift
+        ctx.settings = (window, shift)
         return window_attention(qkv, qkv_bias, table, window, shift)
 
     @staticmethod
     @once_differentiable
     def backward(ctx: Any, d_out: Tensor) -> Any:
-        return *window_attention_backward(d_out, *ctx.saved_tensors, ctx.window, ctx.shift), None, None
+        return *window_attention_backward(d_out, *ctx.saved_tensors, *ctx.settings), None, None
 
 
-class Join(Function):
-    """x + kept linear(mixed): the end of a block's first half."""
+class AddLinear(Function):
+    """x + kept * linear(mixed), where `kept` (B,) is stochastic depth's factor, or None."""
 
     @staticmethod
     def forward(ctx: Any, x: Tensor, kept: Tensor | None, mixed: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
         ctx.save_for_backward(kept, mixed, weight)
-        return _join(x, kept, mixed, weight, bias)
+        return _add_linear(x, kept, mixed, weight, bias)
 
     @staticmethod
     @once_differentiable
@@ -65,7 +65,7 @@ class Join(Function):
 
 
 class FeedForward(Function):
-    """x + kept MLP(norm(x)), from the weight and bias of the norm and of both layers. It keeps only its inputs."""
+    """x + kept * MLP(norm(x)). The backward pass computes the hidden layer again, so that it need not be stored."""
 
     @staticmethod
     def forward(ctx: Any, x: Tensor, kept: Tensor | None, eps: float, *weights: Tensor) -> Tensor:
@@ -75,8 +75,11 @@ class FeedForward(Function):
         if x.shape[-1] in WIDTHS:
             return narrow_mlp(x, list(weights), eps, kept, None, [])
         normed = layer_norm(x, gain, shift, eps, False, up.dtype)
-        hidden = F.gelu(F.linear(normed, up, up_bias)) if _few(x) else linear(normed, up, up_bias, None, None, None)
-        return _join(x, kept, hidden, down, down_bias)
+        if _has_few_rows(x):
+            hidden = F.gelu(F.linear(normed, up, up_bias))
+        else:
+            hidden = linear(normed, up, up_bias, None, None, None)
+        return _add_linear(x, kept, hidden, down, down_bias)
 
     @staticmethod
     @once_differentiable
@@ -86,16 +89,17 @@ class FeedForward(Function):
         normed = layer_norm(x, gain, shift, ctx.eps, False, up.dtype)
         hidden, d_before, d_up_bias = hidden_backward(normed, d_update, up, up_bias, down)
         d_x, (d_gain, d_shift) = layer_norm_backward(d_before @ up, x, gain, ctx.eps, False, d_out)
-        d_up, d_down = _weight_gradient(d_before, normed), _weight_gradient(d_update, hidden)
+        d_up = _weight_gradient(d_before, normed)
+        d_down = _weight_gradient(d_update, hidden)
         return d_x, None, None, d_gain, d_shift, d_up, d_up_bias, d_down, d_down_bias
 
 
-def _few(x: Tensor) -> bool:
+def _has_few_rows(x: Tensor) -> bool:
     return x.numel() < _FEW_ROWS * x.shape[-1]
 
 
-def _join(x: Tensor, kept: Tensor | None, inputs: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
-    if kept is None and _few(x):
+def _add_linear(x: Tensor, kept: Tensor | None, inputs: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+    if kept is None and _has_few_rows(x):
         return x + F.linear(inputs, weight, bias.to(weight.dtype))
     return linear(inputs, weight, bias, None, kept, x)
 

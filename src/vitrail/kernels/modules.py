@@ -1,25 +1,29 @@
-"""Subclasses of the plain modules that run the kernels. Each leaves to its parent whatever the kernels do not cover."""
+"""Subclasses of the plain modules that run the kernels. Each falls back to its parent where they do not apply."""
+
+from typing import Any
 
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
 from vitrail.kernels import projected_attention as projected
-from vitrail.kernels.gradients import AttendInWindows, FeedForward, Join, Norm
-from vitrail.kernels.narrow_mlp import WIDTHS, narrow_mlp
+from vitrail.kernels.gradients import AttendInWindows, Norm
 from vitrail.kernels.stem import stem
 from vitrail.kernels.token_attention import token_attention
+from vitrail.kernels.token_average import token_average
+from vitrail.kernels.token_scores import token_scores
 from vitrail.kernels.window_attention import HEAD_WIDTHS
 from vitrail.nn.attention import Attend, Attention
-from vitrail.nn.block import MLP, Block, Residual
+from vitrail.nn.block import MLP
+from vitrail.nn.merging import TokenMerging
 from vitrail.nn.stems import PatchStem, pad_to_multiple
-from vitrail.nn.swin import PatchMerging
+from vitrail.nn.swin import PatchMerging, SwinStem
 from vitrail.nn.windows import WindowAttention
 
 DEVICE_TYPES = {"cuda"}
 
 
-def number_type(x: Tensor, weight: Tensor) -> torch.dtype | None:
+def kernel_dtype(x: Tensor, weight: Tensor) -> torch.dtype | None:
     """The 16-bit type that a linear layer would compute in here, or None where the kernels do not apply."""
     kind = x.device.type
     if kind not in DEVICE_TYPES or not x.numel() or torch.jit.is_tracing() or torch.compiler.is_exporting():
@@ -28,33 +32,34 @@ def number_type(x: Tensor, weight: Tensor) -> torch.dtype | None:
     return dtype if dtype in (torch.bfloat16, torch.float16) else None
 
 
-def untouched(*parts: nn.Module) -> bool:
-    """Whether a kernel may stand in for these: nobody has hooked them, or put a layer of their own in their place."""
-    return all(
-        type(part) in _UNDERSTOOD
-        and not (part._forward_hooks or part._forward_pre_hooks or part._backward_hooks or part._backward_pre_hooks)
-        for part in parts
-    )
+def hooked(part: nn.Module) -> bool:
+    return bool(part._forward_hooks or part._forward_pre_hooks or part._backward_hooks or part._backward_pre_hooks)
 
 
-def learning(x: Tensor, module: nn.Module) -> bool:
-    return torch.is_grad_enabled() and (x.requires_grad or any(part.requires_grad for part in module.parameters()))
+def fusable(*parts: nn.Module) -> bool:
+    """Whether a kernel may do the work of `parts` without calling them: none has a hook or has been replaced."""
+    return all(type(part) in _FUSABLE_TYPES and not hooked(part) for part in parts)
+
+
+def needs_gradient(*tensors: Tensor) -> bool:
+    return torch.is_grad_enabled() and any(tensor.requires_grad for tensor in tensors)
 
 
 class FusedLayerNorm(nn.LayerNorm):
     def forward(self, x: Tensor) -> Tensor:
-        dtype = number_type(x, self.weight)
-        return self.fork(x, dtype)[1] if dtype else super().forward(x)
+        dtype = kernel_dtype(x, self.weight)
+        return self.with_skip(x, dtype)[1] if dtype else super().forward(x)
 
-    def fork(self, x: Tensor, dtype: torch.dtype, merge: bool = False) -> tuple[Tensor, Tensor]:
+    def with_skip(self, x: Tensor, dtype: torch.dtype, merge: bool = False) -> tuple[Tensor, Tensor]:
+        """x, for a residual connection, and its norm."""
         return Norm.apply(x, self.weight, self.bias, self.eps, merge, dtype)
 
 
 class FusedPatchMerging(PatchMerging):
     def forward(self, x: Tensor) -> Tensor:
         norm = self.norm
-        if isinstance(norm, FusedLayerNorm) and untouched(norm) and (dtype := number_type(x, norm.weight)):
-            return self.reduction(norm.fork(x, dtype, merge=True)[1])
+        if isinstance(norm, FusedLayerNorm) and fusable(norm) and (dtype := kernel_dtype(x, norm.weight)):
+            return self.reduction(norm.with_skip(x, dtype, merge=True)[1])
         return super().forward(x)
 
 
@@ -62,102 +67,63 @@ class FusedPatchStem(PatchStem):
     """A matrix product, which a GPU does faster than a convolution of three channels."""
 
     def forward(self, images: Tensor) -> Tensor:
-        layer, side = self.projection, self.patch
-        if not (untouched(layer) and number_type(images, layer.weight)):
+        layer = self.projection
+        if not (fusable(layer) and kernel_dtype(images, layer.weight)):
             return super().forward(images)
-        patches = pad_to_multiple(images, side).unflatten(3, (-1, side)).unflatten(2, (-1, side))
+        patches = pad_to_multiple(images, self.patch).unflatten(3, (-1, self.patch)).unflatten(2, (-1, self.patch))
         return F.linear(patches.permute(0, 2, 4, 1, 3, 5).flatten(3), layer.weight.flatten(1), layer.bias)
 
 
-class FusedSwinStem(nn.Sequential):
-    patches: PatchStem
-    norm: nn.LayerNorm
-
+class FusedSwinStem(SwinStem):
     def forward(self, images: Tensor) -> Tensor:
-        if untouched(*self.patches.modules(), self.norm) and not learning(images, self):
-            layer, norm = self.patches.projection, self.norm
-            if dtype := number_type(images, layer.weight):
-                return stem(images, layer.weight.to(dtype), layer.bias, norm.weight, norm.bias, norm.eps)
+        if fusable(*self.patches.modules(), self.norm) and not needs_gradient(images, *self.parameters()):
+            layer = self.patches.projection
+            if dtype := kernel_dtype(images, layer.weight):
+                return stem(images, layer.weight.to(dtype), layer.bias, self.norm.weight, self.norm.bias, self.norm.eps)
         return super().forward(images)
 
 
 class FusedAttend(Attend):
+    """Attention with one bias for each key, as after token merging."""
+
     def forward(self, q: Tensor, k: Tensor, v: Tensor, bias: Tensor | None = None) -> Tensor:
-        if bias is not None and bias.shape == (len(k), 1, 1, k.shape[2]) and q.shape[3] in HEAD_WIDTHS:
-            learns = q.requires_grad or k.requires_grad or v.requires_grad or bias.requires_grad
-            if not learns and number_type(q, q) == q.dtype:
-                return token_attention(q, k, v, bias[:, 0, 0]).transpose(1, 2)
+        suitable = q.shape[3] in HEAD_WIDTHS and kernel_dtype(q, q) == q.dtype and not needs_gradient(q, k, v)
+        if bias is not None and bias.shape == (len(k), 1, 1, k.shape[2]) and suitable and not bias.requires_grad:
+            return token_attention(q, k, v, bias[:, 0, 0]).transpose(1, 2)
         return super().forward(q, k, v, bias)
 
 
 class FusedWindowAttention(WindowAttention):
-    def forward(self, x: Tensor, bias: Tensor | None = None) -> Tensor:
-        if untouched(self.qkv, self.attend) and (dtype := number_type(x, self.qkv.weight)):
-            return self.out(self.mixed(x.to(dtype)))
-        return super().forward(x, bias)
+    def forward(self, x: Tensor, *_: Any, **__: Any) -> Tensor:
+        if fusable(self.qkv, self.attend) and (dtype := kernel_dtype(x, self.qkv.weight)):
+            return self.out(self.mix_grid(x.to(dtype)))
+        return super().forward(x)
 
-    def mixed(self, x: Tensor) -> Tensor:
-        """The heads' outputs side by side, before the last layer."""
-        weight, others = self.qkv.weight.to(x.dtype), (self.qkv.bias, self.bias_table, self.window, self.shift)
-        if self.window <= projected.LARGEST_WINDOW and x.shape[3] in projected.WIDTHS and not learning(x, self):
-            return projected.projected_attention(x, weight, *others)
-        return AttendInWindows.apply(F.linear(x, weight), *others)
-
-
-class FusedBlock(Block):
-    def forward(self, x: Tensor, bias: Tensor | None = None) -> Tensor:
-        attention, norm = self.attention, self.norm1
-        windowed = isinstance(attention, WindowAttention)
-        if not (dtype := self.number_type(x)) or (windowed and not untouched(attention.qkv, attention.attend)):
-            return super().forward(x, bias)
-        x, normed = norm.fork(x, dtype) if isinstance(norm, FusedLayerNorm) and untouched(norm) else (x, norm(x))
-        if isinstance(attention, FusedWindowAttention):
-            mixed = attention.mixed(normed.to(dtype))
-        else:
-            q, k, v = attention.qkv(normed).chunk(3, dim=-1)
-            mixed = self.attend(q, k, v, bias)
-        if x.shape[-1] in WIDTHS and not (self.training or learning(x, self)):
-            joining = _with_layer_scale(attention.out, self.add1, dtype)
-            return narrow_mlp(x, self._second_half(dtype), self.norm2.eps, None, mixed, joining)
-        return self.feed_forward(self.join(x, mixed))
-
-    def attend(self, q: Tensor, k: Tensor, v: Tensor, bias: Tensor | None) -> Tensor:
-        return self.attention.attend(*map(self.attention.split_heads, (q, k, v)), bias).transpose(1, 2).flatten(2)
-
-    def join(self, x: Tensor, mixed: Tensor) -> Tensor:
-        return Join.apply(x, _kept(x, self.add1), mixed, *_with_layer_scale(self.attention.out, self.add1, mixed.dtype))
-
-    def feed_forward(self, x: Tensor) -> Tensor:
-        if not (dtype := self.number_type(x)):
-            return super().feed_forward(x)
-        return FeedForward.apply(x, _kept(x, self.add2), self.norm2.eps, *self._second_half(dtype))
-
-    def number_type(self, x: Tensor) -> torch.dtype | None:
-        attention, mlp = self.attention, self.mlp
-        fusable = untouched(attention, mlp, self.add1, self.norm2, self.add2) and untouched(
-            attention.out, *mlp.children()
-        )
-        return number_type(x, mlp.up.weight) if fusable else None
-
-    def _second_half(self, dtype: torch.dtype) -> list[Tensor]:
-        norm, up, down = self.norm2, self.mlp.up, self.mlp.down
-        return [norm.weight, norm.bias, up.weight.to(dtype), up.bias, *_with_layer_scale(down, self.add2, dtype)]
+    def mix_grid(self, x: Tensor) -> Tensor:
+        """The heads' outputs side by side (B, H, W, D), before the output projection."""
+        weight = self.qkv.weight.to(x.dtype)
+        arguments = (self.qkv.bias, self.bias_table, self.window, self.shift)
+        small = self.window <= projected.LARGEST_WINDOW and x.shape[3] in projected.WIDTHS
+        if small and not needs_gradient(x, *self.parameters()):
+            return projected.projected_attention(x, weight, *arguments)
+        return AttendInWindows.apply(F.linear(x, weight), *arguments)
 
 
-def _with_layer_scale(layer: nn.Linear, add: Residual, dtype: torch.dtype) -> list[Tensor]:
-    if add.scale is None:
-        return [layer.weight.to(dtype), layer.bias]
-    return [(layer.weight * add.scale[:, None]).to(dtype), layer.bias * add.scale]
+class FusedTokenMerging(TokenMerging):
+    def scores(self, q: Tensor, k: Tensor) -> tuple[Tensor, Tensor]:
+        if kernel_dtype(k, k) != k.dtype or k.shape[3] not in HEAD_WIDTHS:
+            return super().scores(q, k)
+        return token_scores(q[:, :, 0], k)
+
+    def average(self, x: Tensor, sizes: Tensor, groups: Tensor, keep: int) -> tuple[Tensor, Tensor]:
+        if kernel_dtype(x, x) != x.dtype or needs_gradient(x):
+            return super().average(x, sizes, groups, keep)
+        prefix = torch.arange(self.prefix, device=x.device).expand(len(x), -1)
+        destinations = torch.cat([prefix, self.prefix + groups], dim=1)
+        return token_average(x, sizes.float().log(), destinations, self.prefix + keep)
 
 
-def _kept(x: Tensor, add: Residual) -> Tensor | None:
-    """Stochastic depth's factor for each image."""
-    if not (add.training and add.drop_rate):
-        return None
-    return x.new_empty(len(x), dtype=torch.float32).bernoulli_(1 - add.drop_rate).div_(1 - add.drop_rate)
-
-
-_UNDERSTOOD = {
+_FUSABLE_TYPES = {
     *(FusedLayerNorm, FusedPatchStem, FusedAttend, FusedWindowAttention),
-    *(Attention, MLP, Residual, nn.Linear, nn.Conv2d, nn.GELU),
+    *(Attention, MLP, nn.Linear, nn.Conv2d, nn.GELU),
 }

@@ -1,17 +1,34 @@
-"""What ViT, Swin and ResNet have in common, so that training, explaining and the heads need not tell them apart."""
+"""The base class of every image encoder."""
 
+from collections.abc import Collection
+from itertools import accumulate
+from typing import Any, ClassVar
+
+import torch
+import torch.nn.functional as F
 from torch import Tensor, nn
 
 from vitrail.spec import BackboneSpec
 
 
 class Backbone(nn.Module):
-    """images -> `stem` -> each of `blocks` in turn -> `pool` -> `head`."""
+    """images -> `stem` -> each of `blocks` in turn -> `norm` and `pool` -> `head`.
+
+    `class Mine(Backbone, spec=MineSpec)` registers a module for a description. Its constructor takes the description
+    and the number of classes, and sets those parts. By default, the stem and the blocks return grids (B, H, W, D).
+    """
+
+    registered: ClassVar[dict[type, Any]] = {}  # the module's class for each description's class
 
     spec: BackboneSpec
     stem: nn.Module
     blocks: nn.ModuleList
+    norm: nn.Module
     head: nn.Module
+
+    def __init_subclass__(cls, spec: type[BackboneSpec] | None = None) -> None:
+        if spec:
+            Backbone.registered[spec] = cls
 
     def forward(self, images: Tensor) -> Tensor:
         """Normalised images (B, 3, H, W) -> logits (B, K), or the pooled vectors where there are no classes."""
@@ -21,19 +38,81 @@ class Backbone(nn.Module):
         """One vector an image: (B, spec.features)."""
         return self.pool(self.encode(self.stem(images)))
 
-    def encode(self, x: Tensor, start: int = 0) -> Tensor:
-        """Run the blocks from `start` on, as far as `pool` needs them."""
-        for block in self.blocks[start:]:
+    def run(self, x: Tensor, start: int = 0, stop: int | None = None) -> Tensor:
+        """Run `blocks[start:stop]` on all tokens."""
+        for block in list(self.blocks)[start:stop]:
             x = block(x)
         return x
 
+    def encode(self, x: Tensor, start: int = 0) -> Tensor:
+        """Run the blocks from `start` on. The result may hold only the tokens that `pool` reads."""
+        return self.run(x, start)
+
     def pool(self, x: Tensor) -> Tensor:
-        raise NotImplementedError
+        return self.norm(x).mean((1, 2))
+
+    def intermediates(self, images: Tensor, depths: Collection[int]) -> list[Tensor]:
+        """The tokens after each of `depths` blocks, shallowest first."""
+        x = self.stem(images)
+        outputs = []
+        for depth, block in enumerate(self.blocks, 1):
+            x = block(x)
+            if depth in depths:
+                outputs.append(x)
+        return outputs
 
     def maps(self, images: Tensor) -> list[Tensor]:
-        """Feature maps (B, C, H, W), finest first, with the strides and channels of `spec.pyramid`."""
-        raise NotImplementedError
+        """A feature map (B, C, H, W) for each of `spec.stages`."""
+        *earlier, last = self.intermediates(images, list(accumulate(stage.depth for stage in self.spec.stages)))
+        return [self.to_map(x, images) for x in [*earlier, self.norm(last)]]
+
+    def dense_maps(self, images: Tensor, taps: int) -> list[Tensor]:
+        """Normalised maps for a segmenter or a detector. A backbone with a single stage may read `taps` depths."""
+        grids = [x.permute(0, 2, 3, 1) for x in self.maps(images)]
+        return [F.layer_norm(grid, [int(grid.shape[3])]).permute(0, 3, 1, 2) for grid in grids]
+
+    def to_map(self, x: Tensor, images: Tensor) -> Tensor:
+        """A block's output for `images`, as a feature map (B, C, H, W)."""
+        return x.permute(0, 3, 1, 2)
+
+    def channels_last(self, x: Tensor) -> Tensor:
+        """A block's output as a grid (B, H, W, D) or a sequence (B, N, D)."""
+        return x
+
+    def keep_patches(self, x: Tensor, kept: Tensor) -> Tensor:
+        """The prefix tokens of `x` and the patches whose indices are `kept` (B, n), if `spec.can_drop_patches`."""
+        if not self.spec.can_drop_patches:
+            return x
+        prefix = self.spec.prefix
+        return torch.cat([x[:, :prefix], gather_tokens(x[:, prefix:], kept)], dim=1)
+
+    def layer_groups(self) -> list[nn.Module]:
+        """The parts that each get one learning rate under layer-wise decay, from the input on."""
+        return [self.stem, *self.blocks]
+
+    def classifiers(self) -> list[nn.Linear]:
+        """The head's linear layers. Each reads an equal part of the pooled vector."""
+        return [layer for layer in self.head.modules() if isinstance(layer, nn.Linear)]
+
+    def weights_for(self, variant: Any) -> dict[str, Tensor]:
+        """The state dict, adapted to a `variant` that `spec` returned. Unchanged tensors are shared, not copied."""
+        return self.state_dict()
+
+    def cast_weights(self, dtype: torch.dtype) -> None:
+        """For inference under autocast: store in `dtype` the weights that would be cast at every call."""
+        for part in self.modules():
+            if type(part) in (nn.Linear, nn.Conv2d):
+                part.to(dtype)
+
+
+def build_backbone(spec: BackboneSpec, classes: int = 0) -> Backbone:
+    return Backbone.registered[type(spec)](spec, classes)
 
 
 def linear_head(features: int, classes: int) -> nn.Module:
     return nn.Linear(features, classes) if classes else nn.Identity()
+
+
+def gather_tokens(x: Tensor, indices: Tensor) -> Tensor:
+    """The tokens of `x` (B, N, D) at `indices` (B, n)."""
+    return x.gather(1, indices[..., None].expand(-1, -1, x.shape[-1]))

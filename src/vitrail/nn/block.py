@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 
 from vitrail.nn.attention import Attention
+from vitrail.nn.merging import Merger
 from vitrail.spec import Activation
 
 
@@ -37,14 +39,17 @@ class MLP(nn.Module):
 
 
 class Residual(nn.Module):
-    """x + update, with layer scale (Touvron et al., 2021) and stochastic depth (Huang et al., 2016)."""
+    """x + layer(norm(x)), with layer scale (Touvron et al., 2021) and stochastic depth (Huang et al., 2016)."""
 
     def __init__(self, width: int, layer_scale: bool) -> None:
         super().__init__()
         self.scale = nn.Parameter(torch.full((width,), 0.1)) if layer_scale else None
         self.drop_rate = 0.0
 
-    def forward(self, x: Tensor, update: Tensor) -> Tensor:
+    def forward(self, x: Tensor, norm: nn.Module, layer: nn.Module, *arguments: Any) -> Tensor:
+        update = layer(norm(x), *arguments)
+        if update.shape[1] < x.shape[1]:  # the layer answered only for the first tokens
+            x = x[:, : update.shape[1]]
         if self.scale is not None:
             update = update * self.scale
         if self.training and self.drop_rate:
@@ -73,15 +78,18 @@ class Block(nn.Module):
         self.mlp = MLP(width, round(width * mlp_ratio), activation)
         self.add2 = Residual(width, layer_scale)
 
-    def forward(self, x: Tensor, bias: Tensor | None = None) -> Tensor:
-        return self.feed_forward(self.add1(x, self.attention(self.norm1(x), bias)))
-
-    def feed_forward(self, x: Tensor) -> Tensor:
-        return self.add2(x, self.mlp(self.norm2(x)))
+    def forward(
+        self, x: Tensor, bias: Tensor | None = None, first: int | None = None, merger: Merger | None = None
+    ) -> Tensor:
+        """With `first`, only that many leading tokens are computed. With a `merger`, patches are merged midway."""
+        x = self.add1(x, self.norm1, self.attention, bias, first, merger)
+        if merger:
+            x = merger.merge(x)
+        return self.add2(x, self.norm2, self.mlp)
 
 
 def initialise(model: nn.Module) -> None:
-    """Start every linear layer as Glorot and Bengio (2010) do. DeiT's fixed 0.02 leaves narrow models slow to learn."""
+    """Xavier initialisation for every linear layer. With DeiT's fixed deviation of 0.02, narrow models learn slowly."""
     for layer in model.modules():
         if isinstance(layer, nn.Linear) and not layer.weight.is_meta:
             nn.init.xavier_uniform_(layer.weight)

@@ -2,11 +2,11 @@
 
 from torch import nn
 
+from vitrail.nn.backbone import build_backbone
 from vitrail.nn.cascade import Cascade, Shortcut
 from vitrail.nn.clip import CLIP
 from vitrail.nn.detector import Detector
 from vitrail.nn.detr import DETR
-from vitrail.nn.families import build_backbone
 from vitrail.nn.int8 import Int8
 from vitrail.nn.mae import MAE
 from vitrail.nn.segmenter import Segmenter
@@ -15,7 +15,7 @@ from vitrail.spec import CLIPSpec, DetectorSpec, DETRSpec, MAESpec, SegmenterSpe
 
 def build(spec: Spec) -> nn.Module:
     """A plain classifier or a bare encoder is a `Backbone`. Any other model holds one."""
-    module = _in_floats(spec)
+    module = _build_unquantised(spec)
     if spec.shortcut:
         module = Cascade(module, Shortcut(spec.shortcut, len(spec.labels), spec.multi_label))
     for name in spec.int8:
@@ -23,7 +23,7 @@ def build(spec: Spec) -> nn.Module:
     return module
 
 
-def _in_floats(spec: Spec) -> nn.Module:
+def _build_unquantised(spec: Spec) -> nn.Module:
     classes = len(spec.labels)
     match spec.head:
         case SegmenterSpec():

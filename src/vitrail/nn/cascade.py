@@ -3,7 +3,7 @@
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from vitrail.nn.families import build_backbone
+from vitrail.nn.backbone import build_backbone
 from vitrail.spec import ShortcutSpec
 
 
@@ -20,7 +20,8 @@ class Shortcut(nn.Module):
 
     def __init__(self, spec: ShortcutSpec, classes: int, multi_label: bool) -> None:
         super().__init__()
-        self.spec, self.multi_label = spec, multi_label
+        self.spec = spec
+        self.multi_label = multi_label
         self.backbone = build_backbone(spec.backbone, classes)
 
     def forward(self, images: Tensor) -> tuple[Tensor, Tensor]:
@@ -28,6 +29,7 @@ class Shortcut(nn.Module):
         return logits, margins(logits, self.multi_label)
 
     def view(self, images: Tensor) -> Tensor:
+        """The centre of `images`, resized to this model's input."""
         height, width = (int(side) for side in images.shape[2:])
         top, left = (round(side * (1 - self.spec.crop) / 2) for side in (height, width))
         centre = images[:, :, top : height - top, left : width - left]
@@ -41,7 +43,9 @@ class Cascade(nn.Module):
 
     def __init__(self, full: nn.Module, quick: Shortcut) -> None:
         super().__init__()
-        self.full, self.quick, self.margin = full, quick, quick.spec.margin
+        self.full = full
+        self.quick = quick
+        self.margin = quick.spec.margin
 
     def forward(self, images: Tensor) -> Tensor:
         logits, margin = self.quick(images)

@@ -7,15 +7,15 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from vitrail.nn.attention import Attention
+from vitrail.nn.backbone import build_backbone
 from vitrail.nn.block import Block, initialise
-from vitrail.nn.families import build_backbone
 from vitrail.spec import BackboneSpec, CLIPSpec, ViTSpec
 
 _BASE = ViTSpec(eps=1e-5, activation="quick_gelu", patch_bias=False, norm_before_blocks=True, position_resize="bicubic")
 
 
 class TextTower(nn.Module):
-    """Token numbers (B, N) -> unit vectors (B, D). No token sees a later one, so padding changes nothing."""
+    """Token ids (B, N) -> unit vectors (B, D). No token sees a later one, so padding changes nothing."""
 
     def __init__(self, spec: CLIPSpec) -> None:
         super().__init__()
@@ -62,18 +62,18 @@ class CLIP(nn.Module):
 
 
 def contrastive_loss(
-    images: Tensor, texts: Tensor, log_scale: Tensor, alike: Tensor | None = None, rows: slice = slice(None)
+    images: Tensor, texts: Tensor, log_scale: Tensor, duplicates: Tensor | None = None, rows: slice = slice(None)
 ) -> Tensor:
-    """How badly each image picks its own text, and each text its own image, among the vectors (B, D) of B pairs.
+    """The cross-entropy of matching each image to its text and each text to its image, for B pairs of vectors (B, D).
 
-    Two pairs that are `alike` (B, B) are not each other's negatives. The mean is over the pairs in `rows`.
+    Pairs marked as `duplicates` (B, B) are not each other's negatives. The mean is over the pairs in `rows`.
     """
     pairs = torch.arange(len(images), device=images.device)
     own = pairs[rows]
     with torch.autocast(images.device.type, enabled=False):  # at a scale of 100, bf16 would round logits to halves
         logits = log_scale.exp() * torch.cat([images[rows] @ texts.T, texts[rows] @ images.T])
-        if alike is not None:
-            logits = logits.masked_fill((alike[rows] & (own[:, None] != pairs)).repeat(2, 1), -math.inf)
+        if duplicates is not None:
+            logits = logits.masked_fill((duplicates[rows] & (own[:, None] != pairs)).repeat(2, 1), -math.inf)
         return F.cross_entropy(logits, own.repeat(2))
 
 

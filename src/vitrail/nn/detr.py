@@ -20,8 +20,8 @@ def sine_positions(grid: Tensor, width: int) -> Tensor:
         angles = (torch.arange(length, device=grid.device) + 1.0)[:, None] / length * (2 * math.pi) * rates
         return torch.stack([angles.sin(), angles.cos()], dim=-1).flatten(1)
 
-    height, across = grid.shape[2:]
-    rows, columns = waves(height)[:, None].expand(-1, across, -1), waves(across)[None].expand(height, -1, -1)
+    rows = waves(grid.shape[2])[:, None].expand(-1, grid.shape[3], -1)
+    columns = waves(grid.shape[3])[None].expand(grid.shape[2], -1, -1)
     return torch.cat([rows, columns], dim=-1).flatten(0, 1)
 
 
@@ -32,11 +32,11 @@ def anchors(count: int, device: torch.device) -> Tensor:
     return torch.stack([steps / count, steps * 0.618034 % 1, sides, sides], dim=-1).clamp(0.01, 0.99)
 
 
-def nearness(grid: Tensor, spec: DETRSpec) -> Tensor:
-    """A bias (1, h, Q, H W) that draws each query to its anchor (Gao et al., 2021), gently in some heads."""
+def anchor_bias(grid: Tensor, spec: DETRSpec) -> Tensor:
+    """A bias (1, h, Q, H W) that favours tokens near each query's anchor (Gao et al., 2021). Each head halves it."""
     rows, columns = ((torch.arange(side, device=grid.device) + 0.5) / side for side in grid.shape[2:])
-    across, down = anchors(spec.queries, grid.device)[:, :2, None, None].unbind(1)
-    distances = ((rows[:, None] - down).square() + (columns - across).square()).flatten(1)
+    x, y = anchors(spec.queries, grid.device)[:, :2, None, None].unbind(1)
+    distances = ((rows[:, None] - y).square() + (columns - x).square()).flatten(1)
     return -2 * spec.queries * 0.5 ** torch.arange(spec.heads, device=grid.device).view(1, -1, 1, 1) * distances
 
 
@@ -45,12 +45,14 @@ class EncoderLayer(nn.Module):
 
     def __init__(self, spec: DETRSpec) -> None:
         super().__init__()
-        self.attention, self.norm1 = Attention(spec.width, spec.heads), nn.LayerNorm(spec.width)
-        self.mlp, self.norm2 = MLP(spec.width, spec.hidden, spec.activation), nn.LayerNorm(spec.width)
+        self.attention = Attention(spec.width, spec.heads)
+        self.norm1 = nn.LayerNorm(spec.width)
+        self.mlp = MLP(spec.width, spec.hidden, spec.activation)
+        self.norm2 = nn.LayerNorm(spec.width)
 
     def forward(self, x: Tensor, positions: Tensor) -> Tensor:
-        placed = x + positions
-        x = self.norm1(x + self.attention.cross(placed, placed, x))
+        positioned = x + positions
+        x = self.norm1(x + self.attention.cross(positioned, positioned, x))
         return self.norm2(x + self.mlp(x))
 
 
@@ -59,13 +61,16 @@ class DecoderLayer(nn.Module):
 
     def __init__(self, spec: DETRSpec) -> None:
         super().__init__()
-        self.attention, self.norm1 = Attention(spec.width, spec.heads), nn.LayerNorm(spec.width)
-        self.cross_attention, self.cross_norm = Attention(spec.width, spec.heads), nn.LayerNorm(spec.width)
-        self.mlp, self.norm2 = MLP(spec.width, spec.hidden, spec.activation), nn.LayerNorm(spec.width)
+        self.attention = Attention(spec.width, spec.heads)
+        self.norm1 = nn.LayerNorm(spec.width)
+        self.cross_attention = Attention(spec.width, spec.heads)
+        self.cross_norm = nn.LayerNorm(spec.width)
+        self.mlp = MLP(spec.width, spec.hidden, spec.activation)
+        self.norm2 = nn.LayerNorm(spec.width)
 
     def forward(self, x: Tensor, queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor | None) -> Tensor:
-        placed = x + queries
-        x = self.norm1(x + self.attention.cross(placed, placed, x))
+        positioned = x + queries
+        x = self.norm1(x + self.attention.cross(positioned, positioned, x))
         x = self.cross_norm(x + self.cross_attention.cross(x + queries, keys, values, bias))
         return self.norm2(x + self.mlp(x))
 
@@ -78,8 +83,9 @@ class DETR(DenseModel):
 
     def __init__(self, backbone: BackboneSpec, spec: DETRSpec, classes: int) -> None:
         super().__init__(backbone)
-        self.spec, width = spec, spec.width
-        self.projection = nn.Conv2d(backbone.pyramid[-1][1], width, 1)
+        self.spec = spec
+        width = spec.width
+        self.projection = nn.Conv2d(backbone.stages[-1].width, width, 1)
         self.encoder = nn.ModuleList(EncoderLayer(spec) for _ in range(spec.encoder_depth))
         self.query_table = nn.Parameter(torch.empty(spec.queries, width).normal_())
         self.decoder = nn.ModuleList(DecoderLayer(spec) for _ in range(spec.decoder_depth))
@@ -99,18 +105,24 @@ class DETR(DenseModel):
 
     def decode(self, grid: Tensor) -> list[Tensor]:
         """The queries (B, Q, D) after each layer of the decoder. Training learns from them all."""
-        image, positions = self.projection(grid).flatten(2).transpose(1, 2), sine_positions(grid, self.spec.width)
-        start, bias = torch.zeros_like(self.query_table), None
+        image = self.projection(grid).flatten(2).transpose(1, 2)
+        positions = sine_positions(grid, self.spec.width)
+        start = torch.zeros_like(self.query_table)
+        bias = None
         if self.spec.anchored:
-            image, start, bias = image + positions, self.query_table, nearness(grid, self.spec)
+            image = image + positions
+            start = self.query_table
+            bias = anchor_bias(grid, self.spec)
         for layer in self.encoder:
             image = layer(image, positions)
-        keys, states = image + positions, [start.expand(grid.shape[0], -1, -1)]
+        keys = image + positions
+        states = [start.expand(grid.shape[0], -1, -1)]
         for layer in self.decoder:
             states.append(layer(states[-1], self.query_table, keys, image, bias))
         return states[1:]
 
     def read(self, queries: Tensor) -> tuple[Tensor, Tensor]:
+        """The logits and the box of each decoded query."""
         x = self.norm(queries)
         boxes = self.locate(x).float()
         if self.spec.anchored:

@@ -39,8 +39,8 @@ class Int8(nn.Module):
     def forward(self, x: Tensor) -> Tensor:
         # The bias cancels most of the product, so 16-bit floats would leave little of the answer.
         with torch.autocast(x.device.type, enabled=False):
-            spread = (-1, 1, 1) if self.geometry else (-1,)
-            levels = x * self.gain.view(spread) + self.offset.view(spread)
+            per_channel = (-1, 1, 1) if self.geometry else (-1,)
+            levels = x * self.gain.view(per_channel) + self.offset.view(per_channel)
             levels = torch.fake_quantize_per_tensor_affine(levels, 1.0, 0, 0, INPUT_LEVELS)
             if self.geometry:
                 return F.conv2d(levels, self._weight(self.weight), self.bias, *self.geometry)
@@ -51,8 +51,9 @@ class Int8(nn.Module):
             return F.linear(levels, self._weight(self.weight), self.bias)
 
     def _weight(self, integers: Tensor) -> Tensor:
+        """The weight in floats. An export rounds it again, which marks it as integers for the runtime."""
         weight = integers * self.scale.view(-1, *[1] * (integers.ndim - 1))
-        if not torch.jit.is_tracing():
+        if not (torch.jit.is_tracing() or torch.compiler.is_exporting()):
             return weight
         zeros = torch.zeros(len(self.scale), dtype=torch.int32)
         return torch.fake_quantize_per_channel_affine(weight, self.scale, zeros, 0, -128, 127)

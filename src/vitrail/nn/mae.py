@@ -11,10 +11,10 @@ from torch import Tensor, nn
 
 from vitrail.errors import UsageError
 from vitrail.nn.attention import Attention
+from vitrail.nn.backbone import gather_tokens
 from vitrail.nn.block import Block, initialise
 from vitrail.nn.positions import Positions
 from vitrail.nn.stems import pad_to_multiple
-from vitrail.nn.tokens import leading_only
 from vitrail.nn.vit import ViT
 from vitrail.spec import BackboneSpec, MAESpec, Size, ViTSpec
 
@@ -37,15 +37,14 @@ class Decoder(nn.Module):
         initialise(self)
 
     def forward(self, encoded: Tensor, visible: Tensor, hidden: Tensor, grid: Size) -> Tensor:
-        # Attention ignores order, so the tokens are never put back in place. The hidden ones lead.
+        # Attention ignores order, so the tokens are never sorted. The hidden ones come first.
         positions = self.positions.at(grid).flatten(0, 1)
         seen = torch.cat([self.prefix.expand(encoded.shape[0], -1, -1), positions[visible]], dim=1)
         x = torch.cat([self.mask_token + positions[hidden], self.projection(encoded) + seen], dim=1)
         *earlier, last = self.blocks
         for block in earlier:
             x = block(x)
-        assert isinstance(last, Block)
-        return self.pixels(self.norm(leading_only(last, x, int(hidden.shape[1]))))
+        return self.pixels(self.norm(last(x, first=int(hidden.shape[1]))))
 
 
 class MAE(nn.Module):
@@ -55,7 +54,8 @@ class MAE(nn.Module):
         super().__init__()
         if not isinstance(backbone, ViTSpec) or backbone.stem != "patch":
             raise UsageError("an MAE hides whole patches, so it needs a plain ViT: not a Swin, a ResNet or a hybrid")
-        self.spec, self.patch = spec, backbone.patch
+        self.spec = spec
+        self.patch = backbone.patch
         self.backbone = ViT(backbone, classes=0)
         self.decoder = Decoder(backbone, spec)
         for part in self.modules():
@@ -72,37 +72,37 @@ class MAE(nn.Module):
         if order is None:
             order = torch.rand(patches.shape[:2], device=images.device).argsort(dim=1)
         predicted, hidden = self.predict(images, order)
-        return (predicted.float() - self._targets(_pick(patches, hidden))[0]).square().mean()
+        return (predicted.float() - self._targets(gather_tokens(patches, hidden))[0]).square().mean()
 
     def forward(self, images: Tensor, order: Tensor | None = None) -> tuple[Tensor, Tensor, Tensor]:
         """The images with their hidden patches painted in, 1 at each hidden patch (B, H, W), and each loss (B,).
 
         Without an `order`, every image of a size gets the same mask, so that answers repeat.
         """
-        patches, grid = self._patches(images), self._grid(images)
+        patches = self._patches(images)
+        grid = self._grid(images)
         if order is None:
             order = fixed_order(math.prod(grid), images.device).expand(images.shape[0], -1)
         predicted, hidden = self.predict(images, order)
-        targets, mean, deviation = self._targets(_pick(patches, hidden))
-        places, shown = order.argsort(dim=1), math.prod(grid) - int(hidden.shape[1])
-        painted = _pick(torch.cat([_pick(patches, order[:, :shown]), predicted.float() * deviation + mean], 1), places)
+        targets, mean, deviation = self._targets(gather_tokens(patches, hidden))
+        ranks = order.argsort(dim=1)
+        shown = math.prod(grid) - int(hidden.shape[1])
+        shuffled = torch.cat([gather_tokens(patches, order[:, :shown]), predicted.float() * deviation + mean], dim=1)
+        painted = gather_tokens(shuffled, ranks)
         squares = painted.reshape(-1, *grid, self.patch, self.patch, 3).permute(0, 5, 1, 3, 2, 4)
         pictures = squares.flatten(4, 5).flatten(2, 3)[..., : images.shape[2], : images.shape[3]]
-        return pictures, (places >= shown).float().unflatten(1, grid), (predicted - targets).square().mean((1, 2))
+        return pictures, (ranks >= shown).float().unflatten(1, grid), (predicted - targets).square().mean((1, 2))
 
     def predict(self, images: Tensor, order: Tensor) -> tuple[Tensor, Tensor]:
-        """The hidden patches (B, hidden, P) as the decoder sees them, and their places (B, hidden)."""
-        grid, prefix = self._grid(images), self.backbone.spec.prefix
+        """The hidden patches (B, hidden, P) as the decoder predicts them, and their indices (B, hidden)."""
+        grid = self._grid(images)
         shown = int(math.prod(grid) * (1 - self.spec.mask_ratio))
         visible, hidden = order[:, :shown], order[:, shown:]
-        x = self.backbone.stem(images)
-        x = torch.cat([x[:, :prefix], _pick(x[:, prefix:], visible)], dim=1)
-        for block in self.backbone.blocks:
-            x = block(x)
+        x = self.backbone.run(self.backbone.keep_patches(self.backbone.stem(images), visible))
         return self.decoder(self.backbone.norm(x), visible, hidden, grid), hidden
 
     def _grid(self, images: Tensor) -> Size:
-        return math.ceil(int(images.shape[2]) / self.patch), math.ceil(int(images.shape[3]) / self.patch)
+        return self.backbone.spec.grid_at((int(images.shape[2]), int(images.shape[3])))
 
     def _patches(self, images: Tensor) -> Tensor:
         """(B, 3, H, W) -> (B, N, P)"""
@@ -114,15 +114,12 @@ class MAE(nn.Module):
         """What the decoder should predict for `patches`, and the mean and deviation that turn it back into them."""
         if not self.spec.normalise_targets:
             return patches, 0.0, 1.0
-        mean, deviation = patches.mean(-1, keepdim=True), (patches.var(-1, keepdim=True) + 1e-6).sqrt()
+        mean = patches.mean(-1, keepdim=True)
+        deviation = (patches.var(-1, keepdim=True) + 1e-6).sqrt()
         return (patches - mean) / deviation, mean, deviation
 
 
 def fixed_order(count: int, device: torch.device) -> Tensor:
-    """A shuffle that is the same on every device and in every export: a hash of each place, sorted."""
-    prime, multiplier = 2**31 - 1, 1_327_217_885
-    return (torch.arange(1, count + 1, device=device) ** 2 % prime * multiplier % prime).argsort()
-
-
-def _pick(tokens: Tensor, places: Tensor) -> Tensor:
-    return tokens.gather(1, places[..., None].expand(-1, -1, tokens.shape[-1]))
+    """A shuffle that is the same on every device and in every export: a hash of each index, sorted."""
+    prime = 2**31 - 1
+    return (torch.arange(1, count + 1, device=device) ** 2 % prime * 1_327_217_885 % prime).argsort()

@@ -18,12 +18,12 @@ def waves(grid: Size, width: int) -> Tensor:
 
 
 class Positions(nn.Module):
-    """Adds one learned vector to each place of a grid (B, H, W, D)."""
+    """Adds one learned vector to each position of a grid (B, H, W, D)."""
 
     def __init__(self, spec: ViTSpec) -> None:
         super().__init__()
         self.resize = spec.position_resize
-        self.table = nn.Parameter(waves(spec.grid, spec.width))  # so that it need not learn which are neighbours
+        self.table = nn.Parameter(waves(spec.grid, spec.width))  # sine waves tell neighbours apart from the start
 
     def forward(self, x: Tensor) -> Tensor:
         return x + self.at((int(x.shape[1]), int(x.shape[2])))

@@ -1,4 +1,4 @@
-"""Semantic segmentation: the top of a pyramid names the regions, and its finest map corrects their edges."""
+"""Semantic segmentation: the sum of class logits from a pyramid's coarsest map and from its finest."""
 
 from collections.abc import Sequence
 
@@ -20,6 +20,6 @@ class Segmenter(PyramidModel):
         return logits[:, :, : images.shape[2], : images.shape[3]]
 
     def logits(self, images: Tensor, maps: Sequence[Tensor]) -> Tensor:
-        """At the stride of the finest map, which is where training reads them."""
+        """The logits at the stride of the finest map, where the loss is computed."""
         top, *_, finest = self.pyramid(self.padded(images), maps)
         return resize(self.classify[0](top), finest.shape[2:]) + self.classify[1](finest)

@@ -3,10 +3,13 @@
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from vitrail.spec import ViTSpec
+
 
 def pad_to_multiple(images: Tensor, multiple: int) -> Tensor:
     """Pad the last two axes with zeros, below and to the right."""
-    below, right = -images.shape[-2] % multiple, -images.shape[-1] % multiple
+    below = -images.shape[-2] % multiple
+    right = -images.shape[-1] % multiple
     return F.pad(images, (0, right, 0, below)) if below or right else images
 
 
@@ -25,19 +28,15 @@ class PatchStem(nn.Module):
 class ConvStem(nn.Module):
     """3x3 convolutions that each halve the resolution and double the channels (Xiao et al., 2021)."""
 
-    def __init__(self, width: int, patch: int) -> None:
+    def __init__(self, spec: ViTSpec) -> None:
         super().__init__()
-        halvings = patch.bit_length() - 1
-        if patch != 1 << halvings:
-            raise ValueError(f"a convolutional stem needs a patch size that is a power of two, not {patch}")
         self.layers = nn.Sequential()
         channels = 3
-        for remaining in reversed(range(halvings)):
-            wider = max(width >> remaining, 16)
+        for wider in spec.convolution_widths():
             convolution = nn.Conv2d(channels, wider, 3, stride=2, padding=1, bias=False)
             self.layers.append(nn.Sequential(convolution, nn.BatchNorm2d(wider), nn.ReLU()))
             channels = wider
-        self.projection = nn.Conv2d(channels, width, 1)
+        self.projection = nn.Conv2d(channels, spec.width, 1)
 
     def forward(self, images: Tensor) -> Tensor:
         return self.projection(self.layers(images)).permute(0, 2, 3, 1)

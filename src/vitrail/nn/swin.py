@@ -1,7 +1,8 @@
 """The Swin Transformer (Liu et al., 2021). Tokens stay on their grid, (B, H, W, D), from the stem to the pooling."""
 
-from collections import OrderedDict
+import math
 
+import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
@@ -10,6 +11,16 @@ from vitrail.nn.block import Block, initialise
 from vitrail.nn.stems import PatchStem
 from vitrail.nn.windows import WindowAttention
 from vitrail.spec import SwinSpec
+
+
+class SwinStem(nn.Module):
+    def __init__(self, spec: SwinSpec) -> None:
+        super().__init__()
+        self.patches = PatchStem(spec.width, spec.patch)
+        self.norm = nn.LayerNorm(spec.width, spec.eps)
+
+    def forward(self, images: Tensor) -> Tensor:
+        return self.norm(self.patches(images))
 
 
 class PatchMerging(nn.Module):
@@ -24,12 +35,12 @@ class PatchMerging(nn.Module):
         height, width, channels = (int(side) for side in x.shape[1:])
         if height % 2 or width % 2:
             x = F.pad(x, (0, 0, 0, width % 2, 0, height % 2))
-        rows, columns = (height + 1) // 2, (width + 1) // 2
-        groups = x.reshape(-1, rows, 2, columns, 2, channels).permute(0, 1, 3, 4, 2, 5)  # each group column by column
+        groups = x.reshape(-1, math.ceil(height / 2), 2, math.ceil(width / 2), 2, channels)
+        groups = groups.permute(0, 1, 3, 4, 2, 5)  # each group is read column by column
         return self.reduction(self.norm(groups.flatten(3)))
 
 
-class Swin(Backbone):
+class Swin(Backbone, spec=SwinSpec):
     """Stages of blocks whose windows are regular and shifted in turn. `blocks` holds the mergings between them too."""
 
     spec: SwinSpec
@@ -37,11 +48,10 @@ class Swin(Backbone):
     def __init__(self, spec: SwinSpec = SwinSpec(), classes: int = 1000) -> None:
         super().__init__()
         self.spec = spec
-        patches, norm = PatchStem(spec.width, spec.patch), nn.LayerNorm(spec.width, spec.eps)
-        self.stem = nn.Sequential(OrderedDict(patches=patches, norm=norm))
+        self.stem = SwinStem(spec)
         self.blocks = nn.ModuleList()
         for stage, (depth, heads, window) in enumerate(zip(spec.depths, spec.heads, spec.windows, strict=True)):
-            width = spec.width << stage
+            width = spec.stages[stage].width
             if stage:
                 self.blocks.append(PatchMerging(width // 2, spec.eps))
             for index in range(depth):
@@ -51,13 +61,21 @@ class Swin(Backbone):
         self.head = linear_head(spec.features, classes)
         initialise(self)
 
-    def pool(self, x: Tensor) -> Tensor:
-        return self.norm(x).mean((1, 2))
+    def weights_for(self, variant: SwinSpec) -> dict[str, Tensor]:
+        weights = self.state_dict()
+        windows = []  # for each entry of `blocks`
+        for stage, window in zip(variant.stages, variant.windows, strict=True):
+            windows += [window] * stage.depth
+        for index, window in enumerate(windows):
+            name = f"blocks.{index}.attention.bias_table"
+            if name in weights:
+                weights[name] = _resize_bias_table(weights[name], window)
+        return weights
 
-    def maps(self, images: Tensor) -> list[Tensor]:
-        x, grids = self.stem(images), []
-        for block in self.blocks:
-            if isinstance(block, PatchMerging):
-                grids.append(x)
-            x = block(x)
-        return [grid.permute(0, 3, 1, 2) for grid in [*grids, self.norm(x)]]
+
+def _resize_bias_table(table: Tensor, window: int) -> Tensor:
+    """The position biases for another window. An offset that `table` lacks gets the bias of the nearest one."""
+    side = math.isqrt(len(table))
+    offsets = torch.arange(1 - window, window, device=table.device)
+    indices = (side // 2 + offsets).clamp(0, side - 1)
+    return table.unflatten(0, (side, side))[indices][:, indices].flatten(0, 1)

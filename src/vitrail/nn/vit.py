@@ -1,16 +1,14 @@
 """The Vision Transformer (Dosovitskiy et al., 2021), with DeiT's distillation token and DINOv2's registers."""
 
-import math
-
 import torch
 from torch import Tensor, nn
 
 from vitrail.nn.attention import Attention
 from vitrail.nn.backbone import Backbone, linear_head
 from vitrail.nn.block import Block, initialise
+from vitrail.nn.merging import Merger, TokenMerging
 from vitrail.nn.positions import Positions
 from vitrail.nn.stems import ConvStem, PatchStem
-from vitrail.nn.tokens import leading_only, merging, size_bias
 from vitrail.spec import ViTSpec
 
 
@@ -19,10 +17,7 @@ class Tokenizer(nn.Module):
 
     def __init__(self, spec: ViTSpec) -> None:
         super().__init__()
-        hybrid = spec.stem == "conv"
-        self.patches = (
-            ConvStem(spec.width, spec.patch) if hybrid else PatchStem(spec.width, spec.patch, spec.patch_bias)
-        )
+        self.patches = ConvStem(spec) if spec.stem == "conv" else PatchStem(spec.width, spec.patch, spec.patch_bias)
         self.positions = Positions(spec)
         # Class, distillation and register tokens. A learned token needs no learned position beside it.
         self.prefix = nn.Parameter(torch.empty(spec.prefix, spec.width).normal_(std=0.02))
@@ -50,11 +45,11 @@ class DistilledHead(nn.Module):
         return (from_labels + from_teacher) / 2
 
 
-class ViT(Backbone):
+class ViT(Backbone, spec=ViTSpec):
     """Patches become tokens, and in every block each token attends to all the others."""
 
     spec: ViTSpec
-    merging = staticmethod(merging)  # a GPU replaces it
+    stem: Tokenizer
 
     def __init__(self, spec: ViTSpec = ViTSpec(), classes: int = 1000) -> None:
         super().__init__()
@@ -64,36 +59,55 @@ class ViT(Backbone):
             Block(Attention(spec.width, spec.heads), spec.mlp_ratio, spec.eps, spec.activation, spec.layer_scale)
             for _ in range(spec.depth)
         )
+        self.merging = TokenMerging(spec.prefix)
         self.norm = nn.LayerNorm(spec.width, spec.eps)
         two_heads = spec.distilled and classes
         self.head = DistilledHead(spec.width, classes) if two_heads else linear_head(spec.features, classes)
         initialise(self)
 
     def encode(self, x: Tensor, start: int = 0) -> Tensor:
-        spec, sizes = self.spec, None
+        spec = self.spec
         patches = int(x.shape[1]) - spec.prefix
-        for index, block in list(enumerate(self.blocks))[start:]:
-            assert isinstance(block, Block)
-            keep = math.ceil(spec.keep[index] * patches) if spec.keep else patches
-            if index == spec.depth - 1 and spec.pooling == "class":  # nothing will read the patches again
-                x = leading_only(block, x, 1 + spec.distilled, sizes)
-            elif spec.prefix + keep < x.shape[1]:
-                x, sizes = self.merging(block, x, sizes, spec.prefix, keep)
+        merger = Merger(self.merging)
+        for index in range(start, spec.depth):
+            block = self.blocks[index]
+            merger.keep = spec.patches_after(index, patches)
+            if index == spec.depth - 1 and not spec.pools_patches:
+                x = block(x, merger.bias(), first=spec.class_tokens)
+            elif spec.prefix + merger.keep < x.shape[1]:
+                x = block(x, merger.bias(), merger=merger)
             else:
-                x = block(x, size_bias(sizes))
+                x = block(x, merger.bias())
         return x
 
     def pool(self, x: Tensor) -> Tensor:
         spec = self.spec
         if spec.pooling == "class":
-            return self.norm(x[:, : 1 + spec.distilled]).flatten(1)
+            return self.norm(x[:, : spec.class_tokens]).flatten(1)
         if spec.pooling == "mean_then_norm":
             return self.norm(x[:, spec.prefix :].mean(1))
         x = self.norm(x)
         mean = x[:, spec.prefix :].mean(1)
         return mean if spec.pooling == "mean" else torch.cat([x[:, 0], mean], dim=1)
 
-    def maps(self, images: Tensor) -> list[Tensor]:
-        x = self.norm(super().encode(self.stem(images)))
-        rows = math.ceil(int(images.shape[2]) / self.spec.patch)
-        return [x[:, self.spec.prefix :].unflatten(1, (rows, -1)).permute(0, 3, 1, 2)]
+    def dense_maps(self, images: Tensor, taps: int) -> list[Tensor]:
+        """One map, with the tokens of `taps` depths side by side."""
+        tapped = self.intermediates(images, self.spec.tapped_depths(taps))
+        return [self.to_map(torch.cat([self.norm(x) for x in tapped], dim=-1), images)]
+
+    def to_map(self, x: Tensor, images: Tensor) -> Tensor:
+        grid = self.spec.grid_at((int(images.shape[2]), int(images.shape[3])))
+        return x[:, self.spec.prefix :].unflatten(1, grid).permute(0, 3, 1, 2)
+
+    def weights_for(self, variant: ViTSpec) -> dict[str, Tensor]:
+        weights = self.state_dict()
+        weights["stem.positions.table"] = self.stem.positions.at(variant.grid).detach().contiguous()
+        if variant.distilled and not self.spec.distilled:  # the distillation token starts as a copy of the class token
+            weights["stem.prefix"] = torch.cat([weights["stem.prefix"][:1], weights["stem.prefix"]])
+        return weights
+
+    def cast_weights(self, dtype: torch.dtype) -> None:
+        """The positions and the prefix are cast too, so that the tokens stay in `dtype` from the stem on."""
+        super().cast_weights(dtype)
+        self.stem.positions.to(dtype)
+        self.stem.prefix.data = self.stem.prefix.data.to(dtype)

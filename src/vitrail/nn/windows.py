@@ -1,10 +1,10 @@
 """Attention inside regular or shifted windows (Liu et al., 2021).
 
-The cyclic shift and the partition are applied to the tokens' numbers, not to the tokens. One gather then brings the
-tokens into windows, and one more takes them home.
+The cyclic shift and the partition are applied to the tokens' indices, not to the tokens. One gather then puts the
+tokens into windows, and one more puts them back on the grid.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -19,8 +19,8 @@ MASKED = -100.0  # added to the logit of a pair that the shift has wrapped toget
 class Layout(NamedTuple):
     """How a grid, padded to whole windows and numbered row by row, is cut up."""
 
-    order: np.ndarray  # (M, w²): the token at each place of each window
-    home: np.ndarray  # (H, W): the place, in `order` flattened, of each token that is not padding
+    order: np.ndarray  # (M, w²): the token at each position of each window
+    home: np.ndarray  # (H, W): the index, in `order` flattened, of each token that is not padding
     regions: np.ndarray  # (M, w²): tokens of a window attend to each other only where these are equal
 
 
@@ -31,12 +31,15 @@ def partition(grid: np.ndarray, window: int) -> np.ndarray:
 
 def layout(height: int, width: int, window: int, shift: int) -> Layout:
     """Pad, shift cyclically, partition. An axis that fits in one window is not shifted."""
-    rows, columns = height + -height % window, width + -width % window
-    up, left = shift * (rows > window), shift * (columns > window)
+    rows = height + -height % window
+    columns = width + -width % window
+    up = shift if rows > window else 0
+    left = shift if columns > window else 0
     numbers = np.arange(rows * columns).reshape(rows, columns)
     order = partition(np.roll(numbers, (-up, -left), axis=(0, 1)), window)
     home = order.ravel().argsort().reshape(rows, columns)[:height, :width]
-    wrapped_rows, wrapped_columns = order // columns < up, order % columns < left
+    wrapped_rows = order // columns < up
+    wrapped_columns = order % columns < left
     return Layout(order, home, regions=2 * wrapped_rows + wrapped_columns)
 
 
@@ -51,10 +54,11 @@ class WindowAttention(Attention):
 
     def __init__(self, width: int, heads: int, window: int, shifted: bool) -> None:
         super().__init__(width, heads)
-        self.window, self.shift = window, window // 2 if shifted else 0
+        self.window = window
+        self.shift = window // 2 if shifted else 0
         self.bias_table = nn.Parameter(torch.empty((2 * window - 1) ** 2, heads).normal_(std=0.02))
 
-    def forward(self, x: Tensor, bias: Tensor | None = None) -> Tensor:
+    def forward(self, x: Tensor, *_: Any, **__: Any) -> Tensor:
         height, width, channels = (int(side) for side in x.shape[1:])
         order, home, regions = layout(height, width, self.window, self.shift)
         if order.size > height * width:
@@ -74,5 +78,5 @@ class WindowAttention(Attention):
         return (bias + apart.to(bias.dtype) * MASKED).repeat(batch, 1, 1, 1)
 
     @staticmethod
-    def gather(x: Tensor, places: np.ndarray) -> Tensor:
-        return x.index_select(1, torch.from_numpy(places.ravel()).to(x.device))
+    def gather(x: Tensor, indices: np.ndarray) -> Tensor:
+        return x.index_select(1, torch.from_numpy(indices.ravel()).to(x.device))

@@ -1,7 +1,7 @@
 """What a model will cost at a size, worked out from its `Spec` with no weights and no torch."""
 
-from vitrail.planning.layers import Layer, gmacs, layers
+from vitrail.planning.layers import gmacs, layers
 from vitrail.planning.limits import MAX_TOKENS, check_explainable, check_fits
 from vitrail.planning.memory import peak_memory
 
-__all__ = ["MAX_TOKENS", "Layer", "check_explainable", "check_fits", "gmacs", "layers", "peak_memory"]
+__all__ = ["MAX_TOKENS", "check_explainable", "check_fits", "gmacs", "layers", "peak_memory"]

@@ -9,13 +9,14 @@ from pathlib import Path
 
 from vitrail.errors import VitrailError
 from vitrail.planning.memory import activations, peak_memory
-from vitrail.spec import BackboneSpec, Size, Spec, ViTSpec
+from vitrail.spec import BackboneSpec, Size, Spec
 
-MAX_TOKENS = 131_072  # that all attend to each other: 33 megapixels in patches of 16
+MAX_TOKENS = 131_072  # for global attention: 33 megapixels in patches of 16
 
-_NEGLIGIBLE = 64 << 20  # bytes of activations for which the system is not even asked
-_STEP, _MOST_STEPS = 32, 4096  # the long side of a suggested size is a multiple of 32 pixels
-_COMFORTABLE = 0.7  # the share of the memory that a suggested size fills: the estimate leaves out the runtime
+_NEGLIGIBLE = 64 << 20  # with fewer bytes of activations, the free memory is not looked up
+_STEP = 32  # the long side of a suggested size is a multiple of this
+_MOST_STEPS = 4096
+_USABLE_SHARE = 0.7  # of the memory, for a suggested size, because the estimate leaves out the runtime
 
 
 def check_fits(spec: Spec, size: Size, *, training: bool, batch: int, device: str) -> None:
@@ -29,7 +30,7 @@ def check_fits(spec: Spec, size: Size, *, training: bool, batch: int, device: st
 
 
 def check_explainable(spec: Spec, size: Size, device: str) -> None:
-    """As `check_fits`, for a backward pass that leaves the weights alone."""
+    """As `check_fits`, for a backward pass that computes no gradients of the weights."""
 
     def needed(size: Size) -> int:
         return peak_memory(spec.backbone, size) + activations(spec.backbone, size, training=True)
@@ -38,6 +39,7 @@ def check_explainable(spec: Spec, size: Size, device: str) -> None:
 
 
 def _check(backbone: BackboneSpec, size: Size, needed: Callable[[Size], int], purpose: str, device: str) -> None:
+    """Raise if `size` has too many tokens or its `needed` bytes do not fit, and suggest the largest size that does."""
     room = memory_of(device)
     if (tokens := _tokens(backbone, size)) > MAX_TOKENS:
         cause = f"makes {tokens:,} tokens, and the limit is {MAX_TOKENS:,}"
@@ -50,7 +52,7 @@ def _check(backbone: BackboneSpec, size: Size, needed: Callable[[Size], int], pu
         return max(size[0] * steps * _STEP // max(size), 1), max(size[1] * steps * _STEP // max(size), 1)
 
     def too_large(steps: int) -> bool:
-        return _tokens(backbone, scaled(steps)) > MAX_TOKENS or needed(scaled(steps)) > _COMFORTABLE * room
+        return _tokens(backbone, scaled(steps)) > MAX_TOKENS or needed(scaled(steps)) > _USABLE_SHARE * room
 
     steps = bisect_left(range(1, min(max(size) // _STEP, _MOST_STEPS) + 1), True, key=too_large)
     fix = "--size {}x{} would fit".format(*scaled(steps)) if steps else "no size would fit, so choose a smaller model"
@@ -59,13 +61,13 @@ def _check(backbone: BackboneSpec, size: Size, needed: Callable[[Size], int], pu
 
 def _tokens(backbone: BackboneSpec, size: Size) -> int:
     """The patches that all attend to each other."""
-    return math.prod(-(-side // backbone.patch) for side in size) if isinstance(backbone, ViTSpec) else 0
+    return math.prod(backbone.grid_at(size)) if backbone.global_attention else 0
 
 
 def memory_of(device: str) -> int:
     """The bytes that this process can fill on `device`, counting what it holds already."""
     if device.startswith("cuda"):
-        from torch import cuda  # whoever chose a GPU has imported it
+        from torch import cuda  # already imported wherever a GPU is in use
 
         return cuda.mem_get_info(device)[0] + cuda.memory_reserved(device)
     import psutil

@@ -21,10 +21,10 @@ def peak_memory(
 
 def activations(spec: BackboneSpec, size: Size, training: bool) -> int:
     """The bytes that each image of a batch adds."""
-    plan = layers(spec, size)
-    if training:  # half of what a layer works on is among what it saves
-        saved = accumulate(layer.saved for layer in plan)
-        most = max(so_far + layer.working // 2 for so_far, layer in zip(saved, plan, strict=True))
+    costs = layers(spec, size)
+    if training:  # about half of a layer's working memory is already counted as saved
+        saved = accumulate(layer.saved for layer in costs)
+        most = max(so_far + layer.working // 2 for so_far, layer in zip(saved, costs, strict=True))
     else:
-        most = max(layer.working for layer in plan)
+        most = max(layer.working for layer in costs)
     return _BYTES * (3 * size[0] * size[1] + most)

@@ -1,15 +1,17 @@
 """What `vitrail inspect` says of a model at one size."""
 
+import math
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from vitrail.planning.layers import Layer, layers
+from vitrail.planning.layers import layers
 from vitrail.planning.memory import peak_memory
-from vitrail.spec import ClassifierSpec, Size, Spec, ViTSpec
+from vitrail.spec import ClassifierSpec, CLIPSpec, MAESpec, Size, Spec
+from vitrail.spec.backbones.cost import Layer
 
 
 @dataclass(frozen=True)
-class Stage:
+class StageReport:
     name: str
     shape: tuple[int, ...]  # of its output, channels last; empty for a head
     tokens: int
@@ -27,27 +29,27 @@ class Report:
     inference_bytes: int
     training_bytes: int
     batch: int
-    stages: tuple[Stage, ...]
+    stages: tuple[StageReport, ...]
 
 
 def report(spec: Spec, size: Size, batch: int = 1) -> Report:
-    backbone, plan = spec.backbone, layers(spec.backbone, size)
-    stages = [_stage(name, list(members)) for name, members in groupby(plan, lambda layer: layer.stage)]
+    backbone = spec.backbone
+    costs = layers(backbone, size)
+    stages = [_stage(name, list(members)) for name, members in groupby(costs, lambda layer: layer.stage)]
     head_parameters, head_macs = _head_cost(spec, size)
     if spec.head:
-        stages.append(Stage("head", (), 0, head_parameters, head_macs / 1e9))
-    if spec.shortcut:  # how often it spares the full pass depends on the images, so the total leaves its work out
+        stages.append(StageReport("head", (), 0, head_parameters, head_macs / 1e9))
+    if spec.shortcut:  # left out of the total work, because how often the full pass follows depends on the images
         quick = report(replace(spec, backbone=spec.shortcut.backbone, shortcut=None), spec.shortcut.size)
-        stages.append(Stage("shortcut", (), quick.tokens, quick.parameters, quick.gmacs))
+        stages.append(StageReport("shortcut", (), quick.tokens, quick.parameters, quick.gmacs))
         head_parameters += quick.parameters
-    macs, stride = head_macs + sum(layer.macs for layer in plan), backbone.pyramid[0][0]
+    macs = head_macs + sum(layer.macs for layer in costs)
     return Report(
         size=size,
         parameters=sum(stage.parameters for stage in stages),
-        tokens=-(-size[0] // stride) * -(-size[1] // stride)
-        + (backbone.prefix if isinstance(backbone, ViTSpec) else 0),
+        tokens=backbone.prefix + math.prod(backbone.grid_at(size)),
         gmacs=macs / 1e9,
-        attention_share=sum(layer.attention_macs for layer in plan) / macs,
+        attention_share=sum(layer.attention_macs for layer in costs) / macs,
         inference_bytes=peak_memory(backbone, size, batch=batch, head=head_parameters),
         training_bytes=peak_memory(backbone, size, training=True, batch=batch, head=head_parameters),
         batch=batch,
@@ -55,9 +57,10 @@ def report(spec: Spec, size: Size, batch: int = 1) -> Report:
     )
 
 
-def _stage(name: str, members: list[Layer]) -> Stage:
-    parameters, macs = sum(layer.parameters for layer in members), sum(layer.macs for layer in members)
-    return Stage(name, members[-1].shape, members[-1].tokens, parameters, macs / 1e9)
+def _stage(name: str, members: list[Layer]) -> StageReport:
+    parameters = sum(layer.parameters for layer in members)
+    macs = sum(layer.macs for layer in members)
+    return StageReport(name, members[-1].shape, members[-1].tokens, parameters, macs / 1e9)
 
 
 def _head_cost(spec: Spec, size: Size) -> tuple[int, int]:
@@ -65,19 +68,14 @@ def _head_cost(spec: Spec, size: Size) -> tuple[int, int]:
     if spec.head is None:
         return 0, 0
     if isinstance(spec.head, ClassifierSpec):
-        classes, heads = len(spec.labels), 2 if isinstance(spec.backbone, ViTSpec) and spec.backbone.distilled else 1
-        return (spec.backbone.features + heads) * classes, spec.backbone.features * classes
+        weights = spec.backbone.features * len(spec.labels)
+        biases = max(spec.backbone.class_tokens, 1) * len(spec.labels)  # each class token has its own classifier
+        return weights + biases, weights
+    from vitrail.planning.counting import count_model
 
-    import torch  # the larger heads are counted by PyTorch, on tensors that have shapes and no values
-    from torch.utils.flop_counter import FlopCounterMode
-
-    from vitrail.nn import build
-
-    with torch.device("meta"):
-        module = build(spec).eval()
-    plan, macs = layers(spec.backbone, size), 0
-    if spec.task in ("segment", "detect"):  # MAE's decoder and CLIP's text tower take no part in embedding an image
-        with FlopCounterMode(display=False) as counter:
-            module(torch.empty(1, 3, *size, device="meta"))
-        macs = counter.get_total_flops() // 2 - sum(layer.macs for layer in plan)
-    return sum(tensor.numel() for tensor in module.parameters()) - sum(layer.parameters for layer in plan), macs
+    parameters, macs = count_model(spec, size)
+    costs = layers(spec.backbone, size)
+    parameters -= sum(layer.parameters for layer in costs)
+    if isinstance(spec.head, MAESpec | CLIPSpec):  # a decoder or a text tower takes no part in embedding an image
+        return parameters, 0
+    return parameters, macs - sum(layer.macs for layer in costs)
