@@ -10,15 +10,15 @@ which takes the place of the old file when it is whole. Only files that vitrail 
 """
 
 import os
-import tempfile
 import threading
+import zlib
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from vitrail import seals
 from vitrail.errors import UsageError, VitrailError
-from vitrail.files import flush
+from vitrail.files import flush, remove
 
 MODEL_DESCRIPTION = "vitrail.json"
 MODEL_MARKER = ".vitrail"  # marks the folder of a run that has not written its model yet
@@ -105,12 +105,11 @@ def writing_together(paths: Sequence[Path]) -> Iterator[Path]:
     other files of a different output.
     """
     targets = [_resolved(path) for path in paths]
-    folder = targets[-1].parent
-    with _made(folder), tempfile.TemporaryDirectory(prefix=".partial-", dir=folder) as drafts:
-        yield Path(drafts)
+    with _draft_folder(targets[-1]) as drafts:
+        yield drafts
         for path in paths:
             check_replaceable(path)  # the user may have edited it since the claim
-        moves = [(Path(drafts, path.name), target) for path, target in zip(paths, targets, strict=True)]
+        moves = [(drafts / path.name, target) for path, target in zip(paths, targets, strict=True)]
         for draft, target in moves:
             seals.seal(draft, target)
             flush(draft)
@@ -120,6 +119,19 @@ def writing_together(paths: Sequence[Path]) -> Iterator[Path]:
             targets[-1].unlink(missing_ok=True)
         for draft, target in moves:
             draft.replace(target)
+
+
+@contextmanager
+def _draft_folder(target: Path) -> Iterator[Path]:
+    """A hidden folder beside `target`. Its name follows from the target's, so a run clears what a killed one left."""
+    drafts = target.with_name(f".partial-{zlib.crc32(os.fsencode(target.name)):08x}")
+    with _made(target.parent):
+        remove(drafts)
+        drafts.mkdir()
+        try:
+            yield drafts
+        finally:
+            remove(drafts)
 
 
 def _check_inputs_stay(files: Collection[Path], inputs: Iterable[Path]) -> None:

@@ -1,6 +1,7 @@
 """vitrail embed"""
 
 import logging
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Annotated
 
@@ -28,27 +29,38 @@ def embed(
     json: Json = False,
 ) -> None:
     """Write one vector an image: the arrays `paths` and `embeddings`."""
+    from vitrail import outputs
     from vitrail.data.scan import find_images
+    from vitrail.ranks import Ranks
     from vitrail.results.vectors import VectorFile
 
     if not paths and not texts:
         raise UsageError("give images to embed, or --text")
-    images = find_images(paths) if paths else []
-    file, failed = VectorFile(output), False
-    model = vitrail.load(source, arch=arch, size=size, precision=precision, device=device, distributed=True)
-    text_arrays = {"texts": texts, "text_embeddings": model.embed_text(texts)} if texts else {}
-    vectors = track(model.runner.embed(images), "Embedding", len(images)) if images else []
-    for image, vector in zip(images, vectors, strict=True):
-        if isinstance(vector, UnreadableImage):
-            failed = True
-            log.warning("%s", vector)
-            if json and model.runner.ranks.first:
-                print_json({"path": str(image), "error": str(vector)})
-        else:
-            file.add(image, vector)
-    if model.runner.ranks.first and (file.paths or texts):
-        file.save(text_arrays)
-        log.info("Wrote %d vectors to %s", len(file.paths) + len(texts or ()), output)
-        if json:
-            print_json({"output": str(output), "images": len(file.paths), "texts": len(texts or ())})
+    if output.suffix.lower() != ".npz":
+        raise UsageError(f"--output is an .npz file, not {output}")
+    images = find_images(paths or [])
+    texts = texts or []
+
+    with ExitStack() as stack:
+        file = None  # only the first rank writes
+        if Ranks.join().first:
+            stack.enter_context(outputs.claim([output], inputs=images))
+            file = stack.enter_context(closing(VectorFile(output)))
+        model = vitrail.load(source, arch=arch, size=size, precision=precision, device=device, distributed=True)
+        text_arrays = {"texts": texts, "text_embeddings": model.embed_text(texts)} if texts else {}
+        vectors = track(model.runner.embed(images), "Embedding", len(images)) if images else []
+        failed = False
+        for image, vector in zip(images, vectors, strict=True):
+            if isinstance(vector, UnreadableImage):
+                failed = True
+                log.warning("%s", vector)
+                if json and file:
+                    print_json({"path": str(image), "error": str(vector)})
+            elif file:
+                file.add(image, vector)
+        if file and (file.images or texts):
+            file.save(text_arrays)
+            log.info("Wrote %d vectors to %s", len(file.images) + len(texts), output)
+            if json:
+                print_json({"output": str(output), "images": len(file.images), "texts": len(texts)})
     raise Exit(int(failed))

@@ -1,5 +1,6 @@
 """vitrail explain"""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -28,22 +29,22 @@ def explain(
     json: Json = False,
 ) -> None:
     """Show where a classifier finds its evidence, and measure how faithful that picture is."""
-    from vitrail.data.decode import open_image
+    from vitrail import outputs
+    from vitrail.data.decode import open_to_show
     from vitrail.explain import explain_each
-    from vitrail.results.figures import check_replaceable
     from vitrail.results.heatmap import save_side_by_side
 
     if output.suffix.lower() != ".png":
         raise UsageError(f"--output is a .png file, not {output}")
-    if output.resolve() == image.resolve():
+    if os.path.realpath(output) == os.path.realpath(image):
         raise UsageError(f"{output} is the input, so it stays: name another file for the output")
-    check_replaceable(output)
     pixel = None if point is None else _parse_point(point)
-    picture = open_image(image, at_least=(320, 320)).image
-    model = vitrail.load(source, arch=arch, size=size, precision=precision, device=device)
     methods = None if method.lower() == "all" else [method]
-    heatmaps = explain_each(model.runner, image, methods, target, layer, head, pixel)
-    save_side_by_side(heatmaps, picture, output)
+    with outputs.claim([output]):
+        model = vitrail.load(source, arch=arch, size=size, precision=precision, device=device)
+        picture = open_to_show(image, (320, 320), model.spec.preprocess.pixel_range).image
+        heatmaps = explain_each(model.runner, image, methods, target, layer, head, pixel)
+        save_side_by_side(heatmaps, picture, output)
     if json:
         for heatmap in heatmaps:
             print_json({"path": str(image), **heatmap.record()})

@@ -30,20 +30,24 @@ def inspect(
     json: Json = False,
 ) -> None:
     """Work out shapes, operations and memory at each size, without weights."""
+    from vitrail import outputs
     from vitrail.checkpoints import describe
     from vitrail.planning.chart import save_chart
     from vitrail.planning.report import report
 
     if output and output.suffix.lower() != ".png":
         raise UsageError(f"--output is a .png file, not {output}")
-    sizes = _parse_sizes(size) if size is not None else _CHART_SIZES if output else None
+    default_sizes = _CHART_SIZES if output else None
+    sizes = default_sizes if size is None else _parse_sizes(size)
     reports = {}
-    for source in sources or [DEFAULT]:
-        spec = describe(source, arch)
-        reports[source] = [report(spec, each, batch) for each in sizes or [spec.preprocess.size or (224, 224)]]
-    if output:
-        save_chart(reports, output)
-    rows = [(source, each) for source, some in reports.items() for each in some]
+    with outputs.claim([output] if output else []):
+        for source in sources or [DEFAULT]:
+            spec = describe(source, arch)
+            own_size = spec.preprocess.size or (224, 224)
+            reports[source] = [report(spec, each, batch) for each in sizes or [own_size]]
+        if output:
+            save_chart(reports, output)
+    rows = [(source, each) for source in reports for each in reports[source]]
     if json:
         for source, each in rows:
             print_json({"model": source, **asdict(each)})
@@ -62,7 +66,8 @@ def _print_tables(rows: list[tuple[str, "Report"]]) -> None:
     def crossed(numbers: tuple[int, ...]) -> str:
         return "x".join(map(str, numbers)) or "-"
 
-    stages, totals = [], []
+    stages = []
+    totals = []
     for source, each in rows:
         for stage in each.stages:
             lead = [source, crossed(each.size)] if stage is each.stages[0] else ["", ""]

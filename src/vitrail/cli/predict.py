@@ -1,6 +1,7 @@
 """vitrail predict"""
 
-from contextlib import ExitStack, closing
+import os
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,6 +12,8 @@ from vitrail.catalog import DEFAULT
 from vitrail.cli.options import Arch, Device, Json, Paths, Precision, Size, Source
 from vitrail.cli.printing import print_json, printable
 from vitrail.errors import UnreadableImage, UsageError
+
+_WIDEST_NAME_COLUMN = 60
 
 
 def predict(
@@ -29,52 +32,93 @@ def predict(
     json: Json = False,
 ) -> None:
     """Classify, segment or detect: whatever the model does."""
-    from vitrail.data.decode import open_image
-    from vitrail.data.scan import find_images
+    from vitrail import outputs
+    from vitrail.data.decode import open_to_show
+    from vitrail.ranks import Ranks
     from vitrail.results.figures import save_png
-    from vitrail.results.files import PredictionFile, mirrored
+    from vitrail.results.files import TABLE_SUFFIXES, mirrored, prediction_file
 
-    images = find_images(paths)
-    file = PredictionFile(output) if output else None
-    drawings, mask_files = (mirrored(paths, images, folder) if folder else None for folder in (draw, masks))
-    if draw and masks and draw.resolve() == masks.resolve():
+    if output and output.suffix.lower() not in TABLE_SUFFIXES:
+        raise UsageError(f"--output is a .csv or a .jsonl file, not {output}")
+    images = _find_inputs(paths, masks)
+    drawings = mirrored(paths, images, draw) if draw else []
+    mask_files = mirrored(paths, images, masks) if masks else []
+    if draw and masks and set(map(os.path.realpath, drawings)) & set(map(os.path.realpath, mask_files)):
         raise UsageError("--draw and --masks need a folder each, since their files have the same names")
-    model = vitrail.load(source, arch=arch, size=size, precision=precision, device=device, distributed=True)
-    if masks and model.spec.task != "segment":
-        raise UsageError("--masks needs a model that segments")
+    files = [*drawings, *mask_files, *([output] if output else [])]
+    is_writer = Ranks.join().first
 
-    failed, column = False, min(max(len(str(image)) for image in images), 60)
     with ExitStack() as stack:
-        if file:
-            stack.enter_context(closing(file))
+        if is_writer:
+            stack.enter_context(outputs.claim(files, [folder for folder in (draw, masks) if folder], images))
+        model = vitrail.load(source, arch=arch, size=size, precision=precision, device=device, distributed=True)
+        if masks and model.spec.task != "segment":
+            raise UsageError("--masks needs a model that segments")
+        write_record = stack.enter_context(prediction_file(output)) if output and is_writer else None
+
+        def save_pictures(index: int, result: Any) -> None:
+            if drawings:
+                picture = open_to_show(images[index], pixel_range=model.spec.preprocess.pixel_range)
+                save_png(result.draw(picture.image), drawings[index])
+            if mask_files:
+                save_png(result.mask_image(), mask_files[index])
+
+        failed = False
+        name_width = min(max(len(str(image)) for image in images), _WIDEST_NAME_COLUMN)
         for index, result in enumerate(model.stream(images, labels=labels, threshold=threshold)):
-            failed |= isinstance(result, UnreadableImage)
-            if not model.runner.ranks.first:
-                continue
             record: dict[str, Any] = {"path": str(images[index])}
-            if isinstance(result, UnreadableImage):
-                record["error"] = str(result)
-            else:
+            try:
+                if isinstance(result, UnreadableImage):
+                    raise result
+                if is_writer:
+                    save_pictures(index, result)  # this reads the image again, at its full size
                 record["predictions"] = result.records(top)
-                if drawings:
-                    save_png(result.draw(open_image(images[index]).image), drawings[index])
-                if mask_files:
-                    save_png(result.mask_image(), mask_files[index])  # type: ignore[attr-defined]
-            if file:
-                file.write(record)
+            except UnreadableImage as error:
+                record["error"] = str(error)
+                failed = True
+            if not is_writer:
+                continue
+            if write_record:
+                write_record(record)
             if json:
                 print_json(record)
-            elif not file or "error" in record:
-                _print_rows(record, column)
+            elif not output or "error" in record:
+                _print_rows(record, name_width)
     raise Exit(int(failed))
 
 
-def _print_rows(record: dict[str, Any], column: int) -> None:
-    rows = [
-        f"{each['score']:6.1%}  {each['label']}" + (f"  {[round(x) for x in each['box']]}" if "box" in each else "")
-        for each in record.get("predictions", [])
-    ]
+def _find_inputs(paths: list[Path], masks: Path | None) -> list[Path]:
+    """The images in `paths`. Masks are data, but not those that an earlier run wrote to this run's `masks` folder."""
+    from vitrail import seals
+    from vitrail.data.scan import find_images
+
+    images = find_images(paths)
+    if not masks:
+        return images
+    named = set(paths)
+    masks_folder = os.path.realpath(masks)
+
+    def is_earlier_mask(image: Path) -> bool:
+        is_inside = Path(os.path.realpath(image.parent)).is_relative_to(masks_folder)
+        return is_inside and image not in named and image.is_file() and seals.is_intact(image)
+
+    return [image for image in images if not is_earlier_mask(image)] or images
+
+
+def _print_rows(record: dict[str, Any], name_width: int) -> None:
+    """One row for each prediction, with the image's name on the first."""
+    if "error" in record:
+        rows = [f" error  {record['error']}"]
+    else:
+        rows = [_describe(prediction) for prediction in record["predictions"]] or ["     -"]
     name = record["path"]
-    for row in rows or [f"{'error' if 'error' in record else '-':>6}  {record.get('error', '')}"]:
-        print(printable(f"{name:<{column}}  {row}").rstrip(), flush=True)
+    for row in rows:
+        print(printable(f"{name:<{name_width}}  {row}").rstrip(), flush=True)
         name = " " * len(name)
+
+
+def _describe(prediction: dict[str, Any]) -> str:
+    text = f"{prediction['score']:6.1%}  {prediction['label']}"
+    if "box" in prediction:
+        text += f"  {[round(edge) for edge in prediction['box']]}"
+    return text

@@ -7,34 +7,37 @@ from pathlib import Path
 import numpy as np
 import onnx
 import torch
-from google.protobuf.message import DecodeError
 from onnx.helper import make_node
 
 from vitrail.checkpoints import Checkpoint
 from vitrail.engines.graph import Graph
 from vitrail.errors import UsageError
-from vitrail.export.placing import PRODUCER, drafting, refuse_to_overwrite
+from vitrail.export.placing import exporting
 from vitrail.export.portable import INPUT, Portable
+from vitrail.seals import PRODUCER
 from vitrail.version import __version__
 
 OPSET = 17  # the first with LayerNormalization
 
 
 def write(checkpoint: Checkpoint, path: Path) -> None:
-    if path.exists() and not _is_ours(path):
-        refuse_to_overwrite(path, "ONNX")
-    portable = Portable(checkpoint)
+    with exporting(checkpoint, [path]) as drafts:
+        portable = Portable(checkpoint)
+        draft = drafts / "model.onnx"  # the check tells the format from the suffix, and `path` may have any
+        _save(portable, draft)
+        portable.check(draft, "the ONNX export")
+        draft.replace(drafts / path.name)
+
+
+def _save(portable: Portable, path: Path) -> None:
     if sum(parameter.nbytes for parameter in portable.graph.parameters()) > onnx.checker.MAXIMUM_PROTOBUF:
         raise UsageError("one ONNX file cannot hold more than 2 GB of weights: use --format openvino")
-    cascade = checkpoint.spec.shortcut
+    cascade = portable.spec.shortcut
     model = _two_passes(portable, cascade.margin) if cascade else _trace(portable, portable.graph, portable.outputs)
     about = onnx.ModelProto(producer_name=PRODUCER, producer_version=__version__)
     onnx.helper.set_model_props(about, portable.metadata())
-    with drafting({"model.onnx": path}) as draft:
-        with (draft / "model.onnx").open("wb") as file:  # protobuf reads two messages in a row as one, merged
-            file.writelines([model, about.SerializeToString()])
-        del model
-        portable.check(draft / "model.onnx", "the ONNX export")
+    with path.open("wb") as file:  # protobuf reads two messages in a row as one, merged
+        file.writelines([model, about.SerializeToString()])
 
 
 def _trace(portable: Portable, graph: Graph, outputs: tuple[str, ...]) -> bytes:
@@ -89,10 +92,3 @@ def _two_passes(portable: Portable, margin: float) -> bytes:
     del model.graph.output[1]
     model.graph.output[0].name = "logits"
     return model.SerializeToString()
-
-
-def _is_ours(path: Path) -> bool:
-    try:
-        return path.is_file() and onnx.load(path, "protobuf", load_external_data=False).producer_name == PRODUCER
-    except DecodeError:
-        return False

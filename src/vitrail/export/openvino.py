@@ -9,9 +9,10 @@ from torch import Tensor, nn
 from vitrail.checkpoints import Checkpoint
 from vitrail.engines.convert import to_openvino
 from vitrail.engines.runtime import ov
-from vitrail.export.placing import PRODUCER, drafting, is_vacant, refuse_to_overwrite
+from vitrail.export.placing import exporting
 from vitrail.export.portable import INPUT, Portable
 from vitrail.nn.cascade import Cascade
+from vitrail.seals import PRODUCER
 
 
 class _Branching(nn.Module):
@@ -28,14 +29,21 @@ class _Branching(nn.Module):
 
 
 def write(checkpoint: Checkpoint, path: Path) -> None:
-    xml = path if path.suffix.lower() == ".xml" else path / "model.xml"
-    weights = xml.with_suffix(".bin")
-    if not (xml.is_file() and f"<{PRODUCER}>".encode() in xml.read_bytes()):
-        if xml != path and not is_vacant(path):
-            refuse_to_overwrite(path, "OpenVINO")
-        for taken in filter(Path.exists, (xml, weights)):
-            refuse_to_overwrite(taken, "OpenVINO")
-    portable = Portable(checkpoint)
+    folder = None if path.suffix.lower() == ".xml" else path
+    xml = folder / "model.xml" if folder else path
+    with exporting(checkpoint, [xml.with_suffix(".bin"), xml], folder) as drafts:
+        portable = Portable(checkpoint)
+        draft = drafts / xml.with_suffix(".xml").name  # OpenVINO takes only a lower-case suffix
+        model = _convert(portable)
+        try:
+            ov.save_model(model, draft, compress_to_fp16=False)
+        except RuntimeError as error:
+            raise OSError(f"cannot write {xml}: {str(error).strip().splitlines()[-1]}") from error
+        portable.check(draft, "the OpenVINO export")
+        draft.replace(drafts / xml.name)
+
+
+def _convert(portable: Portable) -> ov.Model:
     if isinstance(cascade := portable.graph.module, Cascade):
         images = portable.graph.normalise(torch.from_numpy(portable.example))
         with warnings.catch_warnings(action="ignore"), torch.no_grad():
@@ -45,9 +53,4 @@ def write(checkpoint: Checkpoint, path: Path) -> None:
         port.get_tensor().set_names({name})
     for name, value in portable.metadata().items():
         model.set_rt_info(value, [PRODUCER, name])
-    with drafting({"model.bin": weights, "model.xml": xml}) as draft:
-        try:
-            ov.save_model(model, draft / "model.xml", compress_to_fp16=False)
-        except RuntimeError as error:
-            raise OSError(f"cannot write {xml}: {str(error).strip().splitlines()[-1]}") from error
-        portable.check(draft / "model.xml", "the OpenVINO export")
+    return model

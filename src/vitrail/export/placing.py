@@ -1,35 +1,26 @@
 """Where an export goes: onto nothing, or onto an earlier export."""
 
-import tempfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import NoReturn
 
-from vitrail.errors import UsageError
-
-PRODUCER = "vitrail"
-
-
-def refuse_to_overwrite(path: Path, format: str) -> NoReturn:
-    raise UsageError(f"{path} exists and is not an earlier export to {format}: choose another path")
-
-
-def is_vacant(folder: Path) -> bool:
-    return not folder.exists() or (folder.is_dir() and all(entry.name.startswith(".") for entry in folder.iterdir()))
+from vitrail import outputs
+from vitrail.checkpoints import Checkpoint
+from vitrail.errors import UsageError, VitrailError
 
 
 @contextmanager
-def drafting(files: Mapping[str, Path]) -> Iterator[Path]:
-    """Yield a folder to write and check files in. If that succeeds, each name in `files` moves to its path.
+def exporting(checkpoint: Checkpoint, files: Sequence[Path], folder: Path | None = None) -> Iterator[Path]:
+    """Yield a folder in which to write and check a draft of each of `files`, the last of which programs open.
 
-    The last file is the one that programs open. It goes first and comes last, so it never meets another's weights.
+    `folder` is given where the export is a folder of its own.
     """
-    *others, entry = files.values()
-    entry.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".partial-", dir=entry.parent, ignore_cleanup_errors=True) as draft:
-        yield Path(draft)
-        if others:
-            entry.unlink(missing_ok=True)
-        for name, path in files.items():
-            Path(draft, name).replace(path)
+    if folder and folder.is_dir() and not files[-1].exists() and any(folder.glob("[!.]*")):
+        raise UsageError(f"{folder} holds something other than an earlier export: choose another path")
+    source_files = [Path(checkpoint.name, file.name) for file in files]
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(outputs.claim(files, [folder] if folder else [], source_files))
+        except VitrailError as error:
+            raise UsageError(str(error)) from error
+        yield stack.enter_context(outputs.writing_together(files))

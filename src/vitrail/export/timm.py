@@ -1,6 +1,7 @@
 """A folder that `timm.create_model("local-dir:...", pretrained=True)` loads."""
 
 import json
+import logging
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NoReturn
@@ -14,37 +15,36 @@ from vitrail.checkpoints.timm.config import CROP_MODES
 from vitrail.checkpoints.timm.names import restore
 from vitrail.engines.graph import Graph, check_close, probe
 from vitrail.errors import UsageError, VitrailError
-from vitrail.export.placing import PRODUCER, drafting, is_vacant, refuse_to_overwrite
+from vitrail.export.placing import exporting
+from vitrail.seals import PRODUCER
 from vitrail.spec import ResNetSpec, Size, Spec, SwinSpec, ViTSpec
+
+log = logging.getLogger(__name__)
 
 Arguments = dict[str, Any]
 
-_CONFIG, _WEIGHTS = "config.json", "model.safetensors"
-_SIGNATURE = {"exported_by": PRODUCER}
+_CONFIG = "config.json"
+_WEIGHTS = "model.safetensors"
 
 
 def write(checkpoint: Checkpoint, folder: Path) -> None:
     spec = checkpoint.spec
     config = _config(spec)
-    if not is_vacant(folder) and not _is_ours(folder / _CONFIG):
-        refuse_to_overwrite(folder, "timm")
     if not find_spec("timm"):
         raise VitrailError("the export is checked by loading it with timm, which is not installed: pip install timm")
     import timm
 
-    graph = Graph(checkpoint.module(), spec.preprocess)
-    pixels = probe(config["pretrained_cfg"]["input_size"][1:], count=2)
-    expected = graph.settle(pixels)  # this also resizes the positions, which timm would do in another way
-    with drafting({_WEIGHTS: folder / _WEIGHTS, _CONFIG: folder / _CONFIG}) as draft:
-        (draft / _CONFIG).write_text(json.dumps(config, indent=1))
-        (draft / _WEIGHTS).write_bytes(save(restore(graph.module.state_dict(), spec.backbone)))
+    if pixel_range := spec.preprocess.pixel_range:
+        log.warning("timm cannot scale deep pixels: bring %g to %g onto 0 to 255 before it reads them.", *pixel_range)
+    with exporting(checkpoint, [folder / _WEIGHTS, folder / _CONFIG], folder) as drafts:
+        graph = Graph(checkpoint.module(), spec.preprocess)
+        pixels = probe(config["pretrained_cfg"]["input_size"][1:], count=2)
+        expected = graph.settle(pixels)  # this also resizes the positions, which timm would do in another way
+        (drafts / _CONFIG).write_text(json.dumps(config, indent=1))
+        (drafts / _WEIGHTS).write_bytes(save(restore(graph.module.state_dict(), spec.backbone)))
         with torch.random.fork_rng(devices=[]):
-            twin = timm.create_model(f"local-dir:{draft}", pretrained=True)
+            twin = timm.create_model(f"local-dir:{drafts}", pretrained=True)
         check_close(Graph(twin, spec.preprocess).settle(pixels), expected, 1e-3, "the timm export")
-
-
-def _is_ours(config: Path) -> bool:
-    return config.is_file() and json.dumps(_SIGNATURE).strip("{}").encode() in config.read_bytes()
 
 
 def _cannot_hold(what: str) -> NoReturn:
@@ -52,7 +52,8 @@ def _cannot_hold(what: str) -> NoReturn:
 
 
 def _config(spec: Spec) -> dict[str, Any]:
-    backbone, rule = spec.backbone, spec.preprocess
+    backbone = spec.backbone
+    rule = spec.preprocess
     if spec.task not in ("classify", "embed"):
         _cannot_hold(f"a model whose task is to {spec.task}")
     if spec.approximate:
@@ -66,13 +67,14 @@ def _config(spec: Spec) -> dict[str, Any]:
         architecture, arguments = _swin(backbone, rule.size) if isinstance(backbone, SwinSpec) else _resnet(backbone)
     classes = len(spec.labels) if spec.head else 0
     return {
-        **_SIGNATURE,
+        "exported_by": PRODUCER,
         "architecture": architecture,
         "model_args": arguments,
         "num_classes": classes,
         "num_features": backbone.pyramid[-1][1],
         "label_names": spec.labels[:classes],
         **({"problem_type": "multi_label_classification"} if spec.multi_label else {}),
+        **({"pixel_range": rule.pixel_range} if rule.pixel_range else {}),
         "pretrained_cfg": {
             "input_size": [3, *rule.size],
             "fixed_input_size": isinstance(backbone, SwinSpec),

@@ -6,6 +6,8 @@ from typing import Any
 
 from PIL import Image
 
+from vitrail.data.decode import open_to_show
+
 
 @dataclass(eq=False)
 class Result:
@@ -20,3 +22,8 @@ class Result:
     def draw(self, image: Image.Image) -> Image.Image:
         """A picture of the answer on the upright original `image`."""
         raise NotImplementedError
+
+
+def as_rgb(image: Image.Image) -> Image.Image:
+    """A copy to draw on. Pixels of more than 8 bits are scaled, since Pillow's conversion would clip them to white."""
+    return open_to_show(image).image if image.mode.startswith(("I", "F")) else image.convert("RGB")

@@ -3,65 +3,77 @@
 import csv
 import json
 import os
+import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any
 
-from vitrail.errors import UsageError, VitrailError
-from vitrail.results.figures import check_replaceable
+from vitrail.outputs import writing
 
-_COLUMNS = ("path", "index", "label", "score", "x0", "y0", "x1", "y1", "error")
-_OPENINGS = {".csv": ",".join(_COLUMNS).encode(), ".jsonl": b'{"path": '}
+TABLE_SUFFIXES = (".csv", ".jsonl")
+_BOX_COLUMNS = ("x0", "y0", "x1", "y1")
+_COLUMNS = ("path", "index", "label", "score", *_BOX_COLUMNS, "error")
+
+Record = dict[str, Any]
 
 
-class PredictionFile:
-    """Takes one record an image and writes it at once. An earlier file of predictions goes at the first record."""
-
-    def __init__(self, path: Path) -> None:
-        self.path, self.suffix = path, path.suffix.lower()
-        self.stream: TextIO | None = None
-        if self.suffix not in _OPENINGS:
-            raise UsageError(f"--output is a .csv or a .jsonl file, not {path}")
-        if path.is_file() and path.stat().st_size:
-            with path.open("rb") as earlier:
-                if not earlier.readline(256).startswith(_OPENINGS[self.suffix]):
-                    raise VitrailError(f"{path} holds something other than predictions, so it stays: name another file")
-
-    def write(self, record: dict[str, Any]) -> None:
-        if self.stream is None:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            self.stream = self.path.open("w", encoding="utf-8", errors="backslashreplace", newline="")
-            if self.suffix == ".csv":
-                csv.writer(self.stream).writerow(_COLUMNS)
-        if self.suffix == ".jsonl":
-            self.stream.write(json.dumps(record) + "\n")
+@contextmanager
+def prediction_file(path: Path) -> Iterator[Callable[[Record], object]]:
+    """Yield a function that writes one image's record. The file is put in place when the block succeeds."""
+    with writing(path) as draft, draft.open("w", encoding="utf-8", errors="backslashreplace", newline="") as stream:
+        if path.suffix.lower() == ".jsonl":
+            yield lambda record: stream.write(json.dumps(record) + "\n")
         else:
-            for prediction in record.get("predictions") or [{}]:
-                row = record | prediction | dict(zip(_COLUMNS[4:], prediction.get("box", ()), strict=False))
-                csv.writer(self.stream).writerow(_inert(row.get(column, "")) for column in _COLUMNS)
-        self.stream.flush()
-
-    def close(self) -> None:
-        if self.stream:
-            self.stream.close()
+            table = csv.writer(stream)
+            table.writerow(_COLUMNS)
+            yield lambda record: table.writerows(_rows(record))
 
 
-def _inert(cell: object) -> object:
+def _rows(record: Record) -> Iterator[list[object]]:
+    """One row for each prediction. An image that has none still gets a row."""
+    for prediction in record.get("predictions") or [{}]:
+        corners = dict(zip(_BOX_COLUMNS, prediction.get("box", ()), strict=False))
+        cells = record | prediction | corners
+        yield [_as_text(cells.get(column, "")) for column in _COLUMNS]
+
+
+def _as_text(cell: object) -> object:
     """A spreadsheet would run text that starts like a formula. An apostrophe before it keeps it text."""
     return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell
 
 
 def mirrored(inputs: Sequence[Path], images: Sequence[Path], folder: Path) -> list[Path]:
-    """A PNG's path under `folder` for each of the `images` that were found in `inputs`, no two alike."""
-    root = os.path.commonpath([os.path.abspath(path if path.is_dir() else path.parent) for path in inputs])  # noqa: PTH100
+    """A PNG's path under `folder` for each of the `images` that were found in `inputs`. Different images differ.
+
+    `a.jpg` gives `a.png`, or `a.jpg.png` where the shorter name would serve two images.
+    """
+    input_folders = [path if os.path.isdir(path) else path.parent for path in inputs]  # noqa: PTH112 (never raises)
+    root = os.path.commonpath([os.path.abspath(path) for path in input_folders])  # noqa: PTH100 (keeps links)
     names = [Path(os.path.relpath(image, root)) for image in images]
-    uses = Counter(str(name.with_suffix("")).casefold() for name in set(names))
-    clashing = {name for name in names if uses[str(name.with_suffix("")).casefold()] > 1}
-    paths = [folder / (f"{name}.png" if name in clashing else name.with_suffix(".png")) for name in names]
-    originals = {image.resolve() for image in images}
-    for path in filter(Path.exists, paths):
-        if path.resolve() in originals:
-            raise VitrailError(f"{path} is one of the inputs, so it stays: choose another folder for the output")
-        check_replaceable(path)
-    return paths
+    distinct = list(dict.fromkeys(names))
+    uses = Counter(_folded(name.with_suffix(".png")) for name in distinct)
+
+    def shares_stem(name: Path) -> bool:
+        return uses[_folded(name.with_suffix(".png"))] > 1
+
+    def candidates(name: Path) -> Iterator[Path]:
+        if not shares_stem(name):
+            yield name.with_suffix(".png")
+        yield Path(f"{name}.png")
+        yield from (Path(f"{name}-{number}.png") for number in count(2))
+
+    subfolders = {name.parent for name in distinct}
+    taken = {_folded(path) for subfolder in subfolders for path in (subfolder, *subfolder.parents)}
+    chosen = {}
+    for name in sorted(distinct, key=shares_stem, reverse=True):
+        chosen[name] = next(candidate for candidate in candidates(name) if _folded(candidate) not in taken)
+        taken.add(_folded(chosen[name]))
+    return [folder / chosen[name] for name in names]
+
+
+def _folded(path: Path) -> str:
+    """The same for names that are one file on macOS or Windows."""
+    return unicodedata.normalize("NFC", str(path)).casefold()

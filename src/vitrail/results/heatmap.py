@@ -11,14 +11,17 @@ import numpy as np
 from PIL import Image
 
 from vitrail.data.frame import Frame
+from vitrail.results.base import as_rgb
 from vitrail.results.figures import figure
 from vitrail.spec import Size
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_FOR, _AGAINST = (255, 190, 0), (0, 130, 255)
-_PANEL_PIXELS, _PANEL_INCHES = 640, 3.4
+_FOR = (255, 190, 0)
+_AGAINST = (0, 130, 255)
+_PANEL_PIXELS = 640
+_PANEL_INCHES = 3.4
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +74,7 @@ class Heatmap:
     def draw(self, image: Image.Image) -> Image.Image:
         """The upright original `image`, or a smaller copy, dimmed: amber for the class and blue against it."""
         values = self._at((image.height, image.width))
-        picture = image.convert("L").point(lambda level: level * 0.7).convert("RGB")
+        picture = as_rgb(image).convert("L").point(lambda level: level * 0.7).convert("RGB")
         for colour, strength in ((_FOR, values), (_AGAINST, -values)):
             picture.paste(colour, mask=Image.fromarray((215 * strength.clip(0, 1)).astype(np.uint8)))
         return picture

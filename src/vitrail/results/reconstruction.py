@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 
 from vitrail.data.frame import Frame
-from vitrail.results.base import Result
+from vitrail.results.base import Result, as_rgb
 
 _SMALLEST_PANEL = 224
 _GAP = 8
@@ -32,6 +32,7 @@ class Reconstruction(Result):
 
     def draw(self, image: Image.Image) -> Image.Image:
         """Side by side: the original, what the model saw, and what it made of that."""
+        image = as_rgb(image)
         mask = Image.fromarray(self.frame.map_to_original(self.mask) > 0.5)
         channels = [
             self.frame.map_to_original(channel).round().astype(np.uint8) for channel in np.moveaxis(self.pixels, 2, 0)
@@ -39,10 +40,12 @@ class Reconstruction(Result):
         fillings = Image.new("RGB", image.size, "gray"), Image.fromarray(np.dstack(channels))
         panels = [image, *(Image.composite(filling, image, mask) for filling in fillings)]
         zoom = max(_SMALLEST_PANEL // max(image.size), 1)
-        width, height = zoom * image.width, zoom * image.height
-        canvas = Image.new("RGB", (3 * width + 2 * _GAP, height), "white")
+        width = zoom * image.width
+        height = zoom * image.height
+        gap = min(_GAP, width)
+        canvas = Image.new("RGB", (3 * width + 2 * gap, height), "white")
         for place, panel in enumerate(panels):
-            canvas.paste(panel.resize((width, height), Image.Resampling.NEAREST), (place * (width + _GAP), 0))
+            canvas.paste(panel.resize((width, height), Image.Resampling.NEAREST), (place * (width + gap), 0))
         return canvas
 
     def __repr__(self) -> str:

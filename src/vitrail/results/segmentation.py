@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageDraw
 
-from vitrail.results.base import Result
+from vitrail.results.base import Result, as_rgb
 from vitrail.results.colours import colour
 
 _MOST_IN_LEGEND = 20
@@ -35,18 +35,23 @@ class Segmentation(Result):
         return image
 
     def draw(self, image: Image.Image) -> Image.Image:
-        from vitrail.results.lettering import font
+        from vitrail.results.lettering import font, font_size, one_line, reduced_if_thin
 
-        size, records = max(image.height // 32, 12), self.records(_MOST_IN_LEGEND)
-        lines, pitch = [f"{each['label']}  {each['score']:.1%}" for each in records], size * 3 // 2
-        legend = 3 * size + int(max(font(size).getlength(line) for line in lines))
-        canvas = Image.new("RGB", (image.width + legend, max(image.height, pitch * len(lines) + size)), "white")
-        canvas.paste(Image.blend(image.convert("RGB"), self.mask_image().convert("RGB"), 0.55))
-        pen, left = ImageDraw.Draw(canvas), image.width + size // 2
+        overlay = reduced_if_thin(Image.blend(as_rgb(image), self.mask_image().convert("RGB"), 0.55))
+        records = self.records(_MOST_IN_LEGEND)
+        lines = [one_line(f"{record['label']}  {record['score']:.1%}") for record in records]
+        size = font_size(overlay, overlay.height // 32)
+        line_height = size * 3 // 2
+        legend_width = 3 * size + int(max(font(size).getlength(line) for line in lines))
+        legend_height = line_height * len(lines) + size
+        canvas = Image.new("RGB", (overlay.width + legend_width, max(overlay.height, legend_height)), "white")
+        canvas.paste(overlay)
+        pen = ImageDraw.Draw(canvas)
+        left = overlay.width + size // 2
         for row, (line, record) in enumerate(zip(lines, records, strict=True)):
-            top = size // 2 + row * pitch
+            top = size // 2 + row * line_height
             pen.rectangle((left, top, left + size, top + size), colour(record["index"]))
-            pen.text((left + pitch, top), " ".join(line.splitlines()), "black", font(size))
+            pen.text((left + line_height, top), line, "black", font(size))
         return canvas
 
     def __repr__(self) -> str:

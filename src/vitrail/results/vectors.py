@@ -1,43 +1,32 @@
 """Embeddings as an .npz file."""
 
 import tempfile
-import zipfile
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from vitrail.errors import UsageError, VitrailError
-from vitrail.files import atomic
+from vitrail.outputs import writing
 
 
 class VectorFile:
     """Keeps the vectors on disk as they come, so that memory does not grow with their number."""
 
     def __init__(self, path: Path) -> None:
-        if path.suffix.lower() != ".npz":
-            raise UsageError(f"--output is an .npz file, not {path}")
-        if path.exists() and path.stat().st_size and not _holds_embeddings(path):
-            raise VitrailError(f"{path} holds something other than embeddings, so it stays: name another file")
-        path.parent.mkdir(parents=True, exist_ok=True)
         self.path = path
-        self.paths: list[str] = []
-        self.spool = tempfile.TemporaryFile(dir=path.parent)  # noqa: SIM115 (closed by `save`)
+        self.images: list[str] = []
+        self._vectors = tempfile.TemporaryFile(dir=path.parent)  # noqa: SIM115 (closed by `close`)
 
     def add(self, image: Path, vector: np.ndarray) -> None:
-        self.paths.append(str(image))
-        self.spool.write(vector.astype(np.float32).tobytes())
+        self.images.append(str(image))
+        self._vectors.write(vector.astype(np.float32).tobytes())
 
-    def save(self, others: Mapping[str, Any]) -> None:
-        with self.spool, atomic(self.path) as draft, draft.open("wb") as stream:
-            self.spool.flush()
-            rows: Any = np.memmap(self.spool, np.float32, "r").reshape(len(self.paths), -1) if self.paths else []
-            np.savez(stream, paths=np.array(self.paths, str), embeddings=rows, **others)
+    def save(self, other_arrays: Mapping[str, Any]) -> None:
+        self._vectors.flush()
+        rows: Any = np.memmap(self._vectors, np.float32, "r").reshape(len(self.images), -1) if self.images else []
+        with writing(self.path) as draft, draft.open("wb") as stream:
+            np.savez(stream, paths=np.array(self.images, str), embeddings=rows, **other_arrays)
 
-
-def _holds_embeddings(path: Path) -> bool:
-    if not zipfile.is_zipfile(path):
-        return False
-    with zipfile.ZipFile(path) as archive:
-        return {"paths.npy", "embeddings.npy"} <= set(archive.namelist())
+    def close(self) -> None:
+        self._vectors.close()

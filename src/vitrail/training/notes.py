@@ -9,7 +9,7 @@ from difflib import SequenceMatcher
 
 _RECORD = re.compile(r"<!-- vitrail wrote these lines, and keeps any others: ([0-9a-f ]*)-->")
 
-# A card of format 1 has no checksums. These are its lines, apart from the tables.
+# A card of format 1 has no checksums. These are its single lines, and its blocks of lines.
 _FORMAT_1_LINE = re.compile(
     r"# A \w+ trained to \w+"
     r"|Trained by vitrail \S+ from .*, on [\d,]+ images for \S+ epochs with seed \d+\."
@@ -19,7 +19,11 @@ _FORMAT_1_LINE = re.compile(
 )
 _FORMAT_1_BLOCK = re.compile(
     r"^```\nvitrail (predict|embed --output vectors\.npz) IMAGES --model THIS_FOLDER\n```$"
-    r"|(?<=so expect a little less on new ones\.\n)(\n(\|.*\|\n)+){1,2}",
+    # The overall figures, and the figures by class. A row that the user has changed ends the match, and stays.
+    r"|^\|( (images|captions|(text_)?top[15]|map|map50|f1|miou|pixel_accuracy|loss) \|)+\n\|( --- \|)+\n"
+    r"\|( \d+ \|)*( \d+\.\d{4} \|)+$"
+    r"|^\| index \| label \| (images \| (top1|ap)|pixels \| iou|boxes \| ap \| ap50) \|\n\|( --- \|)+"
+    r"(\n\| \d+ \| (\\.|[^|\\\n])* \| \d+ \|( \d\.\d{4} \|)+$)+",
     re.MULTILINE,
 )
 
