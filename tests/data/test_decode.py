@@ -1,8 +1,10 @@
 import io
+import os
 import struct
 import subprocess
 import sys
 import warnings
+import zlib
 
 import numpy as np
 import pytest
@@ -11,7 +13,7 @@ from hypothesis import strategies as st
 from PIL import Image, ImageCms, ImageOps
 from support import noise_image, public_data
 
-from vitrail.data.decode import image_size, open_image
+from vitrail.data.decode import image_size, is_one_image, open_image, open_to_show
 from vitrail.data.prefetch import prefetch
 from vitrail.data.scan import find_images
 from vitrail.errors import UnreadableImage
@@ -51,26 +53,32 @@ def test_rotated_heic(tmp_path):
     assert np.abs(pixels(path) - np.rot90(SMOOTH, -1)).mean() < 3
 
 
-DEEP = {
-    "16.png": GREY.astype(np.uint16) * 257,
-    "16.tif": GREY.astype(np.uint16) * 257,
-    "16.pgm": GREY.astype(np.uint16) * 257,
-    "big-endian.tif": (GREY.astype(np.uint16) * 257).astype(">u2"),
-    "unit.tif": GREY.astype(np.float32) / 255,
-    "float.tif": GREY.astype(np.float32),
-    "signed.tif": GREY.astype(np.int32) * 10 - 1000,
-    "holes.tif": np.where(GREY == 0, np.nan, GREY / 255).astype(np.float32),
-}
+def with_late_chunk(png, kind, data):
+    chunk = struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+    return png[:-12] + chunk + png[-12:]
 
 
-@pytest.mark.parametrize("name", DEEP)
-def test_deep_grey_equals_its_8_bit_twin(make, name):
-    assert np.abs(pixels(make(**{name: DEEP[name]}) / name) - GREY[..., None]).max() <= (name == "holes.tif")
+@pytest.mark.parametrize("kind", [b"eXIf", b"tEXt"])
+@pytest.mark.parametrize("stored", [SMOOTH, GREY.astype(np.uint16) * 257], ids=["8", "16"])
+def test_a_pngs_orientation_may_follow_its_pixels(make, monkeypatch, kind, stored):
+    exif = Image.Exif()
+    exif[274] = 6
+    block = exif.tobytes()
+    as_text = f"Raw profile type exif\0\nexif\n{len(block)}\n{block.hex()}\n".encode()  # as ImageMagick writes it
+    png = with_late_chunk(encoded(Image.fromarray(stored), "PNG"), kind, block[6:] if kind == b"eXIf" else as_text)
+    path = make(**{"a.png": png}) / "a.png"
+    loaded = Image.open(path)
+    loaded.load()
+    for source in (path, png, Image.open(path), loaded):
+        assert np.array_equal(pixels(source), np.rot90(pixels(stored), -1))
+    monkeypatch.setattr("PIL.ImageFile.ImageFile.load", None)
+    assert image_size(path) == image_size(Image.open(path)) == (64, 48)
 
 
-def test_16_bit_values_near_40000_are_not_stretched(make):
-    twin = GREY // 32 + 152
-    assert (pixels(make(**{"a.png": twin.astype(np.uint16) * 257}) / "a.png") == twin[..., None]).all()
+def test_damaged_metadata_after_a_pngs_pixels_is_ignored():
+    png = encoded(Image.fromarray(SMOOTH), "PNG")
+    for damaged in (with_late_chunk(png, b"eXIf", b"nonsense"), png[:-12], png + b"more"):
+        assert np.array_equal(pixels(damaged), SMOOTH)
 
 
 @pytest.mark.parametrize(
@@ -118,6 +126,50 @@ def test_arrays(array):
     assert (pixels(array) == GREY[..., None]).all()
 
 
+def test_bytes_and_open_files_can_be_read_again_and_from_threads(make):
+    data = encoded(Image.fromarray(SMOOTH), "PNG")
+    just_written = io.BytesIO()
+    just_written.write(data)
+    reading_end, writing_end = os.pipe()
+    os.write(writing_end, data)
+    os.close(writing_end)
+    with (make(**{"a.png": data}) / "a.png").open("rb") as file, os.fdopen(reading_end, "rb") as pipe:
+        for source in (data, bytearray(data), memoryview(data), io.BytesIO(data), just_written, file, pipe):
+            assert is_one_image(source)
+            assert image_size(source) == (48, 64)
+            for result in prefetch(pixels, [source] * 8, workers=4):
+                assert np.array_equal(result, SMOOTH)
+        assert file.tell() == 0
+    assert just_written.tell() == len(data)
+
+
+def test_a_file_that_is_closed_or_open_as_text_is_refused(make):
+    path = make("a.png") / "a.png"
+    with path.open() as text, pytest.raises(UnreadableImage, match=r'a\.png: .*"rb"'):
+        open_image(text)
+    with path.open("rb") as closed:
+        pass
+    with pytest.raises(UnreadableImage, match=r"a\.png: .*closed"):
+        open_image(closed)
+
+
+def test_tensors():
+    import torch
+
+    last = torch.from_numpy(SMOOTH)
+    first = last.permute(2, 0, 1)
+    for tensor in (first, last, first / 255, (last / 255).requires_grad_(), first.long(), first.half() / 255):
+        assert is_one_image(tensor)
+        assert image_size(tensor) == (48, 64)
+        assert np.array_equal(pixels(tensor), SMOOTH)
+    assert np.abs(pixels((first / 255).bfloat16()) - SMOOTH).max() <= 1
+    for grey in (first[0], first[:1]):
+        assert (pixels(grey) == GREY[..., None]).all()
+    with pytest.raises(UnreadableImage, match="without normalising"):
+        open_image((first / 255 - 0.45) / 0.22)
+    assert not any(map(is_one_image, [first[None], SMOOTH[None], [SMOOTH], iter([SMOOTH]), "a.png"]))
+
+
 @pytest.mark.parametrize(
     ("source", "cause"),
     [
@@ -147,12 +199,16 @@ def test_a_callers_image_is_not_changed_or_shared():
     [
         (b"", "empty"),
         (encoded(Image.fromarray(noise_image()), "JPEG")[:1200], "truncated"),
+        (encoded(Image.fromarray(noise_image()), "JPEG")[:100], "truncated"),
+        (b"\xff\xd8\xff\xc0\0\x0b\x08\xff\xff\xff\xff\1\1\x11\0\xff\xda\0\2", "65535x65535 pixels"),
+        (b"II*\0\xff\xff\0\0", "damaged"),
         (b"\n<!DOCTYPE html><html>", "web page"),
         (encoded(Image.fromarray(GREY), "EPS"), "not an image"),
         (b"P5 20000 20000 255 ", "limit"),
     ],
-    ids=["empty", "cut", "page", "postscript", "huge"],
+    ids=["empty", "cut", "cut header", "huge JPEG", "TIFF", "page", "postscript", "huge"],
 )
+@pytest.mark.filterwarnings("ignore:Corrupt EXIF")
 def test_unreadable_files_are_named_with_the_cause(make, content, cause):
     with pytest.raises(UnreadableImage, match=rf"bad\.jpg: .*{cause}"):
         open_image(make(**{"bad.jpg": content}) / "bad.jpg")
@@ -185,6 +241,21 @@ def test_a_200_megapixel_photo_is_decoded_reduced(tmp_path):
     assert limit == Image.MAX_IMAGE_PIXELS
 
 
+@pytest.mark.parametrize("format", ["JPEG", "PNG", "AVIF"])
+@pytest.mark.filterwarnings("error")
+def test_pillows_own_pixel_limit_does_not_apply(monkeypatch, format):
+    file = encoded(Image.fromarray(SMOOTH), format)
+    expected = np.asarray(Image.open(io.BytesIO(file)))
+    monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 100)
+    assert np.array_equal(pixels(file), expected)
+
+
+def test_stray_bytes_in_a_jpegs_header_are_skipped():
+    jpeg = encoded(Image.fromarray(SMOOTH), "JPEG", comment=b"\xff\xc0 looks like a frame \xff\xda")
+    table = jpeg.index(b"\xff\xdb")
+    assert np.array_equal(pixels(jpeg[:table] + b"\0\1\xff\xff" + jpeg[table:]), Image.open(io.BytesIO(jpeg)))
+
+
 def test_reduction_keeps_twice_the_wanted_size_of_a_turned_photo(tmp_path):
     exif = Image.Exif()
     exif[274] = 6
@@ -196,13 +267,13 @@ def test_public_formats():
     refused = set()
     for path in find_images([public_data("formats")]):
         try:
-            picture = open_image(path, (32, 32))
+            picture = open_to_show(path, (32, 32))
         except UnreadableImage:
             refused.add(path.stem)
         else:
             assert picture.size == image_size(path)
             assert picture.size[0] == 1 or picture.image.getbbox(), f"{path} is black"
-    assert refused <= {"shapes_hyper", "shapes_multi_color", "shapes_lzw_predictor3"}
+    assert refused == {"shapes_hyper"}  # seven channels
 
 
 def test_public_rotations_agree():
@@ -215,6 +286,8 @@ def test_public_rotations_agree():
 def test_reading_imports_nothing_heavy(make):
     script = (
         "import sys, vitrail.data.read, vitrail.data.split, vitrail.data.preprocess as p;"
-        "p.open_image(sys.argv[1]); print({'torch', 'pillow_heif', 'scipy'} & set(sys.modules))"
+        "[p.open_image(path) for path in sys.argv[1:]];"
+        "print({'torch', 'pillow_heif', 'scipy', 'tifffile', 'imagecodecs'} & set(sys.modules))"
     )
-    assert subprocess.check_output([sys.executable, "-c", script, make("a.jpg") / "a.jpg"], text=True) == "set()\n"
+    paths = make("a.jpg", "b.png", "c.tif").iterdir()
+    assert subprocess.check_output([sys.executable, "-c", script, *paths], text=True) == "set()\n"

@@ -5,7 +5,7 @@ import os
 import stat
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
@@ -17,7 +17,6 @@ from PIL import Image
 
 from vitrail.data.colour import to_srgb
 from vitrail.data.deep import deep_reader, unread_stream
-from vitrail.data.jpeg import JpegFile
 from vitrail.data.levels import OVERSHOOT, STANDARD_RANGES, DeepImage, measure, to_8_bits, to_visible
 from vitrail.data.limits import check_pixels
 from vitrail.data.memory import BYTES, contents, is_array, is_open_file, pixel_array
@@ -33,7 +32,17 @@ ImageLike: TypeAlias = Union[str, os.PathLike, bytes, bytearray, IO[bytes], Imag
 Scaling = Callable[[DeepImage], Image.Image]
 
 # Pillow's other formats are not photographs, and some of them start other programs.
-_PLUGINS = ("Png", "WebP", "Tiff", "Gif", "Bmp", "Ppm", "Jpeg2K", "Avif")
+_FORMATS = {
+    "JPEG": ("vitrail.data.jpeg", "JpegFile"),
+    "PNG": ("PIL.PngImagePlugin", "PngImageFile"),
+    "WEBP": ("PIL.WebPImagePlugin", "WebPImageFile"),
+    "TIFF": ("PIL.TiffImagePlugin", "TiffImageFile"),
+    "GIF": ("PIL.GifImagePlugin", "GifImageFile"),
+    "BMP": ("PIL.BmpImagePlugin", "BmpImageFile"),
+    "PPM": ("PIL.PpmImagePlugin", "PpmImageFile"),
+    "JPEG2000": ("PIL.Jpeg2KImagePlugin", "Jpeg2KImageFile"),
+    "AVIF": ("vitrail.data.avif", "AvifFile"),
+}
 _TIFF_SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 _LOADING = threading.Lock()  # a caller's image is read on first use, and may be in a batch twice
 
@@ -184,19 +193,16 @@ def _identify(stream: IO[bytes]) -> Image.Image:
     """Calls Pillow's plugins directly, because the pixel limit of `Image.open` is too low for phones."""
     start = stream.read(16)
     stream.seek(0)
-    if start.startswith(b"\xff\xd8\xff"):
-        with suppress(SyntaxError):
-            return JpegFile(stream)
-    for plugin in _PLUGINS:
-        import_module(f"PIL.{plugin}ImagePlugin")
-        read, accepts = Image.OPEN[plugin.upper().replace("2K", "2000")]
+    for name, (module, reader) in _FORMATS.items():
+        read = getattr(import_module(module), reader)
+        _, accepts = Image.OPEN[name]
         if accepts and accepts(start) is True:
             try:
                 return read(stream, "")
             except SyntaxError:  # how a plugin says that it cannot read the file
                 stream.seek(0)
             except Image.DecompressionBombError:
-                if plugin != "Tiff":
+                if name != "TIFF":  # tifffile reads the large ones
                     raise
     if start.startswith(_TIFF_SIGNATURES):
         from vitrail.data.tiff import TiffFile

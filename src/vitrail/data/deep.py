@@ -1,5 +1,6 @@
 """Reading the deep pixels of each format. Pillow cuts deep colour to 8 bits, and rescales or refuses some grey."""
 
+import logging
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -42,7 +43,8 @@ def _from_pillow(image: Image.Image) -> DeepImage:
 def _tiff(image: Any, stream: IO[bytes]) -> Callable[[], DeepImage] | None:
     if hasattr(image, "tag_v2"):  # Pillow has opened it
         is_deep = max(image.tag_v2.get(ExifTags.Base.BitsPerSample, (1,))) > 8
-        if not is_deep or image.mode == "CMYK":  # inks are not measurements, and Pillow converts them rightly
+        lacks_codec = image.info.get("compression") == "webp"  # Pillow's wheels have none for TIFF
+        if not (is_deep or lacks_codec) or image.mode == "CMYK":  # inks are not measurements
             return None
     from vitrail.data.tiff import read_tiff
 
@@ -95,8 +97,17 @@ def _pnm(image: Any, stream: IO[bytes]) -> Callable[[], DeepImage] | None:
 def _with_codec(name: str, stream: IO[bytes], declared_range: tuple[int, int]) -> DeepImage:
     import imagecodecs
 
-    stream.seek(0)
-    return DeepImage.of(getattr(imagecodecs, name)(stream.read()), declared_range)
+    def is_error(record: logging.LogRecord) -> bool:
+        return record.levelno > logging.WARNING
+
+    # libpng warns of harmless things, such as interlacing, each time that a file is read.
+    codec_log = logging.getLogger("imagecodecs")
+    codec_log.addFilter(is_error)
+    try:
+        stream.seek(0)
+        return DeepImage.of(getattr(imagecodecs, name)(stream.read()), declared_range)
+    finally:
+        codec_log.removeFilter(is_error)
 
 
 _FORMATS = {"TIFF": _tiff, "PNG": _png, "JPEG": _jpeg, "JPEG2000": _jpeg_2000, "PPM": _pnm}

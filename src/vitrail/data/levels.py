@@ -1,12 +1,16 @@
 """Deep pixels, which have more than 8 bits, and how they are scaled to 8."""
 
+import logging
 import math
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from PIL import Image
 
 from vitrail.spec.preprocess import PixelRange
+
+log = logging.getLogger(__name__)
 
 UNIT_RANGE = (0, 1)
 DEPTH_RANGES = tuple((0, 2**bits - 1) for bits in (8, 10, 12, 14, 16))
@@ -56,10 +60,14 @@ def range_of_type(dtype: np.dtype) -> PixelRange | None:
 
 def to_8_bits(image: DeepImage, pixel_range: PixelRange | None) -> Image.Image:
     """Scale by a model's range, or else by the image's own. Values outside are clipped, and missing ones are black."""
+    is_learnt = pixel_range is not None
     if pixel_range is None or not _applies(pixel_range, image):
         pixel_range = default_range(image)
     black, white = pixel_range[::-1] if image.white_is_zero else pixel_range
     pixels = _scaled(image.values, black, white, image.no_data)
+    is_blank = np.ptp(pixels) <= (1 if is_learnt else 16)  # 12 bits in a 16-bit file give 16 levels
+    if is_blank and image.values.itemsize > 1 and image.values.min() < image.values.max():
+        _warn_of_blank_images()
     if pixels.shape[2] == 2:  # two measured channels are shown as red and green
         pixels = np.dstack([pixels, np.zeros_like(pixels[..., 0])])
     if image.alpha is not None:
@@ -150,13 +158,24 @@ def _sample_blocks(values: np.ndarray) -> np.ndarray:
 
 def _applies(pixel_range: PixelRange, image: DeepImage) -> bool:
     """False where the image is plainly on another scale than the model's training images."""
-    if image.declared_range and image.declared_range[1] - image.declared_range[0] <= 255:
+    declared = image.declared_range
+    if declared and declared[1] - declared[0] <= 255:  # 8 bits or fewer
         return False
     if pixel_range == UNIT_RANGE:
         return image.is_float
-    if pixel_range in DEPTH_RANGES and image.is_float:
+    if pixel_range not in DEPTH_RANGES:
+        return True
+    if image.is_float:
         return default_range(image) != UNIT_RANGE
-    return True
+    return declared is None or declared not in DEPTH_RANGES or declared[1] >= pixel_range[1]
+
+
+@cache  # once in a process
+def _warn_of_blank_images() -> None:
+    log.warning(
+        "An image of more than 8 bits is nearly blank to this model, because its values use little of the model's "
+        "pixel range. Train a model on such images, which learns their range, or convert them to 8 bits."
+    )
 
 
 def _scaled(values: np.ndarray, black: float, white: float, no_data: float | None = None) -> np.ndarray:

@@ -61,7 +61,7 @@ def _sample(paths: Iterable[str | os.PathLike]) -> tuple[list[Path], list[Path]]
 
 def _folders_in_turn(paths: Iterable[str | os.PathLike]) -> list[Path]:
     """A shuffled order that takes from each folder and file type in turn, so that a small class is sampled too."""
-    names = sorted(map(os.fspath, paths))
+    names = sorted(os.fspath(path) for path in paths)
     random.Random(0).shuffle(names)
     groups = defaultdict(list)
     for name in names:

@@ -28,18 +28,21 @@ class Prepared:
 def prepare(source: ImageLike, preprocess: Preprocess) -> Prepared:
     picture = open_image(source, _detail_needed(preprocess), preprocess.pixel_range)
     frame = Frame.of(picture.size, preprocess)
-    (height, width), (top, left) = frame.size, frame.offset
+    height, width = frame.size
+    top, left = frame.offset
     resample = Image.Resampling[preprocess.filter.upper()]
     if math.prod(frame.resized) > _STRIP * height * width:
-        window = np.divide([left, top, left + width, top + height], frame.resized[::-1] * 2).clip(0, 1)
-        image = picture.image.resize((width, height), resample, tuple(window * (picture.image.size * 2)))
-    else:
-        image = picture.image.resize(frame.resized[::-1], resample, picture.box, _REDUCING_GAP)
-        if frame.resized != frame.size:
-            red, green, blue = (round(255 * mean) for mean in preprocess.mean)
-            resized, image = image, Image.new("RGB", (width, height), (red, green, blue))
-            image.paste(resized, (-left, -top))
-    return Prepared(np.array(image), frame)
+        corners = np.array([[left, top], [left + width, top + height]])
+        window = (corners / frame.resized[::-1]).clip(0, 1) * picture.image.size
+        image = picture.image.resize((width, height), resample, tuple(window.ravel()))
+        return Prepared(np.array(image), frame)
+    resized = picture.image.resize(frame.resized[::-1], resample, picture.box, _REDUCING_GAP)
+    if frame.resized == frame.size:
+        return Prepared(np.array(resized), frame)
+    red, green, blue = (round(255 * mean) for mean in preprocess.mean)
+    canvas = Image.new("RGB", (width, height), (red, green, blue))
+    canvas.paste(resized, (-left, -top))
+    return Prepared(np.array(canvas), frame)
 
 
 def prepare_each(sources: Iterable[ImageLike], preprocess: Preprocess) -> Iterator[Prepared | UnreadableImage]:

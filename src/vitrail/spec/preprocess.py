@@ -33,7 +33,7 @@ class Preprocess:
     filter: Literal["bilinear", "bicubic"] = "bicubic"
     mean: tuple[float, float, float] = IMAGENET_MEAN
     std: tuple[float, float, float] = IMAGENET_STD
-    pixel_range: PixelRange | None = None  # for pictures of more than 8 bits; None uses the depth that each declares
+    pixel_range: PixelRange | None = None  # for pictures of more than 8 bits; None uses each one's declared depth
 
     @property
     def fixed_size(self) -> Size | None:
