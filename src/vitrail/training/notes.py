@@ -39,7 +39,7 @@ def with_notes(card: str, earlier: str) -> str:
     fields = card_fields + [field for field in fields if field not in card_fields]
 
     front_matter = "\n".join(["---", *fields, "---", ""]) if fields else ""
-    checksums = " ".join(_checksum(line) for line in card_body.split("\n") if line.strip())
+    checksums = " ".join(_checksum(line) for line in _lines(card_body) if line.strip())
     record_line = f"<!-- vitrail wrote these lines, and keeps any others: {checksums} -->"
     parts = [front_matter + card_body.rstrip("\n"), record_line, body.strip("\n")]
     return "\n\n".join(part for part in parts if part) + "\n"
@@ -51,8 +51,13 @@ def _split_front_matter(text: str) -> tuple[list[str], str]:
     return (match[1].split("\n"), text[match.end() :]) if match else ([], text)
 
 
+def _lines(text: str) -> list[str]:
+    """A block of code counts as one line, so that the fences of the user's blocks are never taken for the card's."""
+    return re.findall(r"(```.*\n(?:.*\n)*?```|.*)\n", f"{text}\n")
+
+
 def _without_recorded(body: str, checksums: list[str]) -> str:
-    lines = body.split("\n")
+    lines = _lines(body)
     numbers = [number for number, line in enumerate(lines) if line.strip()]
     matcher = SequenceMatcher(None, [_checksum(lines[number]) for number in numbers], checksums, autojunk=False)
     written: set[int] = set()
