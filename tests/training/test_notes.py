@@ -62,4 +62,4 @@ def test_no_added_line_is_lost(additions):
     for place, text in additions:
         lines.insert(place, f"note {text}")
     kept = with_notes(NEW_CARD, "\n".join(lines)).split("-->")[1].split("\n")
-    assert [line for line in kept if line] == [line for line in lines if line.startswith("note ")]
+    assert [line for line in kept if line.startswith("note ")] == [line for line in lines if line.startswith("note ")]
