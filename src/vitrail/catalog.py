@@ -17,7 +17,7 @@ from vitrail.spec import (
 
 DEFAULT = "swin_tiny"
 
-HALF = (0.5, 0.5, 0.5)
+HALF = (0.5, 0.5, 0.5)  # as both mean and standard deviation, it maps pixels to the range -1 to 1
 CLIP_MEAN = (0.48145466, 0.4578275, 0.40821073)
 CLIP_STD = (0.26862954, 0.26130258, 0.27577711)
 
@@ -70,12 +70,11 @@ def _micro(backbone: BackboneSpec) -> Spec:
 
 def _deit(size: str, distilled: bool, parameters: float, gmacs: float, top1: float) -> Entry:
     spec = _classifier(replace(VIT[size], distilled=distilled), _CROP)
-    return Entry(
-        spec, parameters, gmacs, f"timm/deit_{size}{'_distilled' * distilled}_patch16_224.fb_in1k", _APACHE, top1
-    )
+    variant = f"{size}_distilled" if distilled else size
+    return Entry(spec, parameters, gmacs, f"timm/deit_{variant}_patch16_224.fb_in1k", _APACHE, top1)
 
 
-def _augreg(size: str, parameters: float, gmacs: float, top1: float) -> Entry:
+def _vit(size: str, parameters: float, gmacs: float, top1: float) -> Entry:
     source = f"timm/vit_{size}_patch16_224.augreg_in21k_ft_in1k"
     return Entry(_classifier(VIT[size], _CROP_HALF), parameters, gmacs, source, _APACHE, top1)
 
@@ -99,14 +98,15 @@ def _dinov2(size: str, parameters: float, gmacs: float) -> Entry:
 _APACHE = "Apache-2.0"
 _CROP = Preprocess(fit="crop", crop_fraction=0.9)
 _CROP_HALF = replace(_CROP, mean=HALF, std=HALF)
-_MICRO = ViTSpec(width=96, depth=6, heads=3, mlp_ratio=2.0, patch=4, grid=(8, 8))
-_BASE = ViTSpec(eps=1e-12, position_resize="bicubic")
-_VIT_BASE = _classifier(_BASE, Preprocess(filter="bilinear", mean=HALF, std=HALF))
+_MICRO_VIT = ViTSpec(width=96, depth=6, heads=3, mlp_ratio=2.0, patch=4, grid=(8, 8))
+_MICRO_SWIN = SwinSpec(width=32, depths=(2, 2, 2), heads=(1, 2, 4), windows=(4, 4, 4), patch=2)
+_TRANSFORMERS_VIT = ViTSpec(eps=1e-12, position_resize="bicubic")
+_VIT_BASE = _classifier(_TRANSFORMERS_VIT, Preprocess(filter="bilinear", mean=HALF, std=HALF))
 _VIT_HUGE = Spec(backbone=VIT["huge"], preprocess=_CROP_HALF)
 _SWIN_TINY = _classifier(SWIN["tiny"], Preprocess())
-_MAE = Spec(backbone=_BASE, head=MAESpec(), preprocess=Preprocess(filter="bilinear"))
+_MAE = Spec(backbone=_TRANSFORMERS_VIT, head=MAESpec(), preprocess=Preprocess(filter="bilinear"))
 _CLIP = Spec(
-    backbone=replace(_BASE, eps=1e-5, activation="quick_gelu", patch_bias=False, norm_before_blocks=True),
+    backbone=replace(_TRANSFORMERS_VIT, eps=1e-5, activation="quick_gelu", patch_bias=False, norm_before_blocks=True),
     head=CLIPSpec(),
     preprocess=Preprocess(fit="crop", crop_offset="floor", mean=CLIP_MEAN, std=CLIP_STD),
 )
@@ -117,11 +117,12 @@ _DETR = Spec(
     labels=numbered(91),
 )
 
+# The numbers in each row are the parameters, the GMACs and the top-1 of `Entry`.
 MODELS = {
-    "vit_tiny": _augreg("tiny", 5.7, 1.25, 75.5),
-    "vit_small": _augreg("small", 22.1, 4.6, 81.4),
+    "vit_tiny": _vit("tiny", 5.7, 1.25, 75.5),
+    "vit_small": _vit("small", 22.1, 4.6, 81.4),
     "vit_base": Entry(_VIT_BASE, 86.6, 17.6, "google/vit-base-patch16-224", _APACHE),
-    "vit_large": _augreg("large", 304.3, 61.6, 85.9),
+    "vit_large": _vit("large", 304.3, 61.6, 85.9),
     "vit_huge": Entry(_VIT_HUGE, 630.8, 167.3, "timm/vit_huge_patch14_224.orig_in21k", _APACHE),
     "deit_tiny": _deit("tiny", False, 5.7, 1.25, 72.2),
     "deit_tiny_distilled": _deit("tiny", True, 5.9, 1.26, 74.5),
@@ -142,11 +143,9 @@ MODELS = {
     "detr_resnet50": Entry(_DETR, 41.6, 87.3, "facebook/detr-resnet-50", _APACHE),
     "hybrid_tiny": Entry(_classifier(replace(VIT["tiny"], stem="conv"), _CROP), 5.8, 1.33),
     "hybrid_small": Entry(_classifier(replace(VIT["small"], stem="conv"), _CROP), 22.8, 5.0),
-    "vit_micro": Entry(_micro(_MICRO), 0.46, 0.034),
-    "deit_micro": Entry(_micro(replace(_MICRO, distilled=True)), 0.46, 0.034),
-    "hybrid_micro": Entry(_micro(replace(_MICRO, stem="conv")), 0.51, 0.037),
-    "swin_micro": Entry(
-        _micro(SwinSpec(width=32, depths=(2, 2, 2), heads=(1, 2, 4), windows=(4, 4, 4), patch=2)), 0.57, 0.021
-    ),
+    "vit_micro": Entry(_micro(_MICRO_VIT), 0.46, 0.034),
+    "deit_micro": Entry(_micro(replace(_MICRO_VIT, distilled=True)), 0.46, 0.034),
+    "hybrid_micro": Entry(_micro(replace(_MICRO_VIT, stem="conv")), 0.51, 0.037),
+    "swin_micro": Entry(_micro(_MICRO_SWIN), 0.57, 0.021),
     "resnet_micro": Entry(_micro(ResNetSpec(depths=(1, 1, 1, 1), bottleneck=False, small_stem=True)), 4.9, 0.063),
 }

@@ -3,29 +3,27 @@
 import logging
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
 from vitrail.catalog import MODELS, RESNET, SWIN
 from vitrail.checkpoints import timm, torchvision, transformers
-from vitrail.checkpoints.labels import with_classes
-from vitrail.checkpoints.tables import Shapes, Tensors, refuse
+from vitrail.checkpoints.labels import stored_classes, with_classifier
+from vitrail.checkpoints.tables import Convert, Shapes, Tensors, refuse
 from vitrail.checkpoints.timm import architectures
-from vitrail.checkpoints.timm.names import OLD_SWIN
+from vitrail.checkpoints.timm.names import ORIGINAL_SWIN_TENSOR
 from vitrail.errors import UsageError, VitrailError
-from vitrail.spec import BackboneSpec, ResNetSpec, Spec, SwinSpec, ViTSpec
+from vitrail.spec import ResNetSpec, Spec, SwinSpec, ViTSpec
 
 log = logging.getLogger(__name__)
 
-Convert = Callable[[Tensors, Spec], Tensors]
-
-# A part of a tensor's name that gives away the layout and the family.
+# The start of a tensor's name that identifies the library and the family.
 _LAYOUTS: dict[str, tuple[str, type]] = {
     r"conv_proj\.": ("torchvision", ViTSpec),
     r"features\.1\.0\.attn\.": ("torchvision", SwinSpec),
-    r"(\w+\.)?embeddings\.cls_token": ("transformers", ViTSpec),
-    r"(swin\.)?encoder\.layers\.0\.blocks\.": ("transformers", SwinSpec),
+    r"((vit|deit|dinov2|dinov2_with_registers)\.)?embeddings\.cls_token": ("transformers", ViTSpec),
+    r"(swin\.)?encoder\.layers\.0\.blocks\.0\.attention\.": ("transformers", SwinSpec),
     r"(resnet\.)?embedder\.embedder\.": ("transformers", ResNetSpec),
     r"cls_token": ("timm", ViTSpec),
     r"layers\.0\.blocks\.0\.attn\.": ("timm", SwinSpec),
@@ -48,100 +46,150 @@ _POSITION_RESIZE: dict[str, Any] = {
     "timm": "bicubic_antialiased",
     "torchvision": "bicubic_aligned",
 }
-_THIRD_STAGE = re.compile(r"(layers\.2\.blocks|features\.5|layer3)\.\d+")
-_HEAD = re.compile(r"(head|head\.fc|heads|heads\.head|fc|classifier|classifier\.1|cls_classifier)\.weight")
-_POSITIONS = re.compile(r".*(pos_embed|pos_embedding|position_embeddings)")
+_ONLY_FOR_TRAINING = re.compile(r"\w*(criterion|loss|teacher)\w*\.")
+_THIRD_STAGE_BLOCK = re.compile(r"(layers\.2\.blocks|features\.5|layer3)\.\d+")
+_POSITIONS = ("pos_embed", "pos_embedding", "position_embeddings")
 
 
-def recognise(shapes: Shapes, arch: str | None, recorded: str | None) -> tuple[Spec, Convert]:
-    """The model that these tensors make, and how to convert them. `recorded` is the file's own word for `arch`."""
-    layout, family = _layout(shapes)
-    named = _named(arch or recorded or "")
+def recognise(shapes: Shapes, arch: str | None, recorded_arch: str | None) -> tuple[Spec, Convert]:
+    """The model that these tensors make, and how to convert them. `recorded_arch` is the name that the file gives."""
+    names, library, family = _find_network(shapes)
+    shapes = {name: shapes[stored_name] for name, stored_name in names.items()}
+    named = _spec_by_name(arch or recorded_arch or "")
     if arch and not named:
         raise UsageError(
             f"the architecture {arch} is not supported: give a name from `vitrail models`, timm or torchvision"
         )
-    spec = named or _by_shapes(shapes, layout, family)
+    spec = named or _spec_by_shapes(shapes, library, family)
+    family_name = family.__name__.removesuffix("Spec")
     if not isinstance(spec.backbone, family):
-        raise VitrailError(f"it holds a {family.__name__.removesuffix('Spec')}, which {arch or recorded} is not")
-    spec = _fitted(_in_layout(spec, layout, shapes), shapes)
-    rule = spec.preprocess
-    log.info("the file gives no preprocessing: taking size %s, mean %s, std %s", rule.size, rule.mean, rule.std)
-    stored = next((shape[0] for name, shape in shapes.items() if _HEAD.fullmatch(name)), 0)
-    spec = with_classes(replace(spec, head=None), 1000 if stored else 0, stored=stored)
-    if layout == "transformers":
-        return spec, transformers.layout(family.__name__.removesuffix("Spec").lower()).convert
-    return spec, timm.convert if layout == "timm" else torchvision.convert
+        raise VitrailError(f"it holds a {family_name}, which {arch or recorded_arch} is not")
+    spec = _with_library_defaults(spec, library, shapes)
+    spec = _with_stored_geometry(spec, shapes)
+    spec = with_classifier(spec, shapes, stated_classes=1000 if stored_classes(shapes) else 0)
+    usual = spec.preprocess
+    log.info("the file gives no preprocessing: taking size %s, mean %s, std %s", usual.size, usual.mean, usual.std)
+    layout = {"timm": timm, "torchvision": torchvision}.get(library) or transformers.layout(family_name.lower())
+
+    def convert(tensors: Tensors, spec: Spec) -> Tensors:
+        return layout.convert({name: tensors[stored_name] for name, stored_name in names.items()}, spec)
+
+    return spec, convert
 
 
-def _has(shapes: Shapes, pattern: str) -> bool:
-    return any(map(re.compile(pattern).match, shapes))
+def _find_network(shapes: Shapes) -> tuple[dict[str, str], str, type]:
+    """The network's tensors (their own names -> their names in the file), its library and its family.
+
+    A training module, such as Lightning's, stores the network under a prefix, beside its loss, metrics and copies.
+    """
+    layouts = _layouts_by_prefix(shapes)
+    if not layouts:
+        _refuse_unsupported(shapes)
+        raise VitrailError(
+            f"its tensors are not those of a ViT, a Swin or a ResNet: {', '.join(list(shapes)[:3])}, ..."
+        )
+    prefix = _choose_prefix(list(layouts))
+    names = {name.removeprefix(prefix): name for name in shapes if name.startswith(prefix)}
+    names = {name: stored_name for name, stored_name in names.items() if not _ONLY_FOR_TRAINING.match(name)}
+    _refuse_unsupported(names)
+    left_out = sorted(set(shapes) - set(names.values()))
+    for name in left_out:
+        is_layer = name.endswith("weight") and len(shapes[name]) > 1
+        if is_layer and not name.startswith(tuple(layouts)) and not _ONLY_FOR_TRAINING.match(name):
+            raise VitrailError(
+                f"it has a layer ({name}) outside the network under {prefix}*, and does not say how they are joined: "
+                "save the network's own state_dict()"
+            )
+    if left_out:
+        modules = sorted({name.partition(".")[0] for name in left_out})
+        log.warning("left out tensors that are not part of the network %s*, from: %s", prefix, ", ".join(modules))
+    return names, *layouts[prefix]
 
 
-def _layout(shapes: Shapes) -> tuple[str, type]:
-    for pattern, what in _UNSUPPORTED.items():
-        if _has(shapes, pattern):
-            refuse(what)
-    for pattern, layout in _LAYOUTS.items():
-        if _has(shapes, pattern):
-            return layout
-    raise VitrailError(f"its tensors are not those of a ViT, a Swin or a ResNet: {', '.join(list(shapes)[:3])}, ...")
+def _layouts_by_prefix(names: Iterable[str]) -> dict[str, tuple[str, type]]:
+    """The library and the family of each network among these tensors. One inside another is not listed."""
+    found: dict[str, tuple[str, type]] = {}
+    for name in names:
+        for pattern, layout in _LAYOUTS.items():
+            if match := re.search(rf"(?<![^.]){pattern}", name):  # at the start or after a dot
+                found.setdefault(name[: match.start()], layout)
+                break
+    return {prefix: layout for prefix, layout in found.items() if not prefix.startswith(tuple(found.keys() - {prefix}))}
 
 
-def _named(name: str) -> Spec | None:
+def _choose_prefix(prefixes: list[str]) -> str:
+    """Of several networks, take the averaged one, or else the one that is called the model."""
+    averaged = [prefix for prefix in prefixes if "ema" in re.split(r"[._]", prefix)]
+    models = [prefix for prefix in prefixes if prefix.startswith("model.")]
+    for candidates in (prefixes, averaged, models):
+        if len(candidates) == 1:
+            return candidates[0]
+    raise VitrailError(f"it holds several networks ({'*, '.join(prefixes)}*): save the state_dict() of the one to use")
+
+
+def _refuse_unsupported(names: Iterable[str]) -> None:
+    for pattern, feature in _UNSUPPORTED.items():
+        if any(re.match(pattern, name) for name in names):
+            refuse(feature)
+
+
+def _spec_by_name(name: str) -> Spec | None:
     name = name.strip().lower()
-    ours = MODELS[name].spec if name in MODELS else None
-    return torchvision.ARCHITECTURES.get(name) or architectures.named(name) or ours
+    in_catalog = MODELS[name].spec if name in MODELS else None
+    return torchvision.ARCHITECTURES.get(name) or architectures.named(name) or in_catalog
 
 
-def _by_shapes(shapes: Shapes, layout: str, family: type) -> Spec:
+def _spec_by_shapes(shapes: Shapes, library: str, family: type) -> Spec:
     """The published Swin or ResNet of this width and depth. A ViT's shapes do not tell its number of heads."""
-    if family is not ViTSpec and layout != "transformers":
-        depth = len({match[0] for match in map(_THIRD_STAGE.match, shapes) if match})
+    if family is not ViTSpec and library != "transformers":
+        depth = len({match[0] for match in map(_THIRD_STAGE_BLOCK.match, shapes) if match})
+        published: dict[str, SwinSpec | ResNetSpec]
         if family is SwinSpec:
             features = shapes["norm.weight"][0]
-            published = {
-                f"swin_{size}_patch4_window7_224": (spec.depths[2], spec.features) for size, spec in SWIN.items()
-            }
+            published = {f"swin_{size}_patch4_window7_224": backbone for size, backbone in SWIN.items()}
         else:
             features = 2048 if "layer1.0.conv3.weight" in shapes else 512
-            published = {f"resnet{layers}": (spec.depths[2], spec.features) for layers, spec in RESNET.items()}
-        for name, traits in published.items():
-            if traits == (depth, features) and (found := architectures.named(name)):
-                return found
+            published = {f"resnet{layers}": backbone for layers, backbone in RESNET.items()}
+        for name, backbone in published.items():
+            if backbone.depths[2] == depth and backbone.features == features and (spec := architectures.named(name)):
+                return spec
     example = {ViTSpec: "vit_base or deit_small", SwinSpec: "swin_tiny"}.get(family, "resnet50")
     raise UsageError(f"the file does not say which architecture it holds: add --arch with a name such as {example}")
 
 
-def _in_layout(spec: Spec, layout: str, shapes: Shapes) -> Spec:
-    """Follow the library that wrote the file in what weights do not reveal: epsilon, interpolation, cropping."""
-    backbone, rule = spec.backbone, spec.preprocess
+def _with_library_defaults(spec: Spec, library: str, shapes: Shapes) -> Spec:
+    """Take what the weights do not show from the library that wrote them: epsilon, interpolation and cropping."""
+    backbone = spec.backbone
     if isinstance(backbone, ViTSpec):
-        eps = 1e-12 if layout == "transformers" and not backbone.layer_scale else max(backbone.eps, 1e-6)
-        backbone = replace(backbone, eps=eps, position_resize=_POSITION_RESIZE[layout])
-    if layout == "torchvision":
-        rule = torchvision.usual_preprocess(backbone).at(rule.size)
-    elif layout == "timm" and rule.size == (224, 224) and (rule.fit == "squash" or OLD_SWIN in shapes):
-        rule = replace(rule, fit="crop", crop_fraction=0.875 if OLD_SWIN in shapes else 0.9, filter="bicubic")
-    return replace(spec, backbone=backbone, preprocess=rule)
+        eps = 1e-12 if library == "transformers" and not backbone.layer_scale else max(backbone.eps, 1e-6)
+        backbone = replace(backbone, eps=eps, position_resize=_POSITION_RESIZE[library])
+    preprocess = spec.preprocess
+    original_swin = ORIGINAL_SWIN_TENSOR in shapes
+    if library == "torchvision":
+        preprocess = torchvision.usual_preprocess(backbone).at(preprocess.size)
+    elif library == "timm" and preprocess.size == (224, 224) and (preprocess.fit == "squash" or original_swin):
+        preprocess = replace(preprocess, fit="crop", crop_fraction=0.875 if original_swin else 0.9, filter="bicubic")
+    return replace(spec, backbone=backbone, preprocess=preprocess)
 
 
-def _fitted(spec: Spec, shapes: Shapes) -> Spec:
-    """Take from the shapes what fine-tuning changes under the same name: resolution, windows and pooling."""
-    backbone: BackboneSpec = spec.backbone
-    side = None
+def _with_stored_geometry(spec: Spec, shapes: Shapes) -> Spec:
+    """Take from the shapes what fine-tuning can change under the same name: resolution, windows and pooling."""
+    backbone = spec.backbone
+    preprocess = spec.preprocess
     if isinstance(backbone, ViTSpec):
-        positions = next((shape[-2] for name, shape in shapes.items() if _POSITIONS.fullmatch(name)), 1)
+        positions = next((shape[-2] for name, shape in shapes.items() if name.endswith(_POSITIONS)), 1)
         rows = math.isqrt(positions)
         if (rows, rows) != backbone.grid:
-            backbone, side = replace(backbone, grid=(rows, rows)), rows * backbone.patch
+            backbone = replace(backbone, grid=(rows, rows))
+            preprocess = architectures.at_side(preprocess, rows * backbone.patch)
         if "fc_norm.weight" in shapes:
             backbone = replace(backbone, pooling="mean_then_norm")
-        elif backbone.layer_scale and "classifier.weight" in shapes:
+        elif backbone.layer_scale and "classifier.weight" in shapes:  # transformers' DINOv2 classifier
             backbone = replace(backbone, pooling="class_and_mean")
     elif isinstance(backbone, SwinSpec):
         windows = architectures.swin_windows(shapes)
         if len(windows) == len(backbone.windows) and windows != backbone.windows:
-            backbone, side = replace(backbone, windows=windows), windows[-1] * backbone.pyramid[-1][0]
-    rule = architectures.at_side(spec.preprocess, side) if side else spec.preprocess
-    return replace(spec, backbone=backbone, preprocess=rule)
+            backbone = replace(backbone, windows=windows)
+            last_stride, _ = backbone.pyramid[-1]
+            preprocess = architectures.at_side(preprocess, windows[-1] * last_stride)
+    return replace(spec, backbone=backbone, preprocess=preprocess)

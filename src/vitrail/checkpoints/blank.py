@@ -1,4 +1,4 @@
-"""Modules whose weights are about to be loaded, built without drawing random ones.
+"""Build a module without initialising its weights, for when they are about to be loaded.
 
 The meta device would do the same, but its first `normal_` imports torch's compiler, which takes seconds.
 """
@@ -13,7 +13,7 @@ from vitrail.nn import build
 from vitrail.spec import Spec
 
 
-class _SkipRandomFills(TorchFunctionMode):
+class _SkipRandomInit(TorchFunctionMode):
     def __torch_function__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         if getattr(func, "__name__", "").endswith(("normal_", "uniform_")):
             return args[0] if args else kwargs["tensor"]
@@ -21,5 +21,5 @@ class _SkipRandomFills(TorchFunctionMode):
 
 
 def build_blank(spec: Spec) -> nn.Module:
-    with torch.random.fork_rng(devices=[]), torch.device("cpu"), _SkipRandomFills():
+    with torch.random.fork_rng(devices=[]), torch.device("cpu"), _SkipRandomInit():
         return build(spec).float()

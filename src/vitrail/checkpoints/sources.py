@@ -3,7 +3,7 @@
 import difflib
 import logging
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -12,18 +12,18 @@ from types import ModuleType
 from vitrail.catalog import MODELS
 from vitrail.checkpoints import bare, native, timm, transformers
 from vitrail.checkpoints.checkpoint import Checkpoint
-from vitrail.checkpoints.repository import WEIGHTS, Folder, HubRepository, read_json
-from vitrail.checkpoints.tables import Shapes, Tensors
+from vitrail.checkpoints.repository import CONFIG, NOT_A_MODEL, WEIGHTS, Folder, HubRepository, read_json
+from vitrail.checkpoints.tables import Convert, Shapes, Tensors
 from vitrail.checkpoints.weights import SAFETENSORS, Weights
 from vitrail.errors import UsageError, VitrailError
+from vitrail.outputs import is_model_folder
 from vitrail.spec import Spec
 
 log = logging.getLogger(__name__)
 
 Source = str | os.PathLike[str]
 
-_CONFIG = "config.json"
-_SUFFIXES = {".safetensors", ".pth", ".pt", ".bin", ".ckpt", ".tar"}
+_WEIGHT_SUFFIXES = {".safetensors", ".pth", ".pt", ".bin", ".ckpt", ".tar"}
 
 
 def open_checkpoint(source: Source, arch: str | None = None, pretrained: bool = True) -> Checkpoint:
@@ -36,42 +36,42 @@ def open_checkpoint(source: Source, arch: str | None = None, pretrained: bool = 
 
         spec = describe(source, arch)
         return Checkpoint.from_module(spec, build(spec))
-    place = _locate(source, arch)
-    if isinstance(place, Path):
-        weights = Weights(place)
-        with _reading(str(source)):
+    location = _locate(source, arch)
+    if isinstance(location, Path):
+        weights = Weights(location)
+        with _one_line_errors(str(source)):
             spec, convert = bare.recognise(weights.shapes, arch, weights.architecture)
-        return _foreign(str(source), spec, weights, convert)
+        return _converted(str(source), spec, weights, convert)
     if arch:
-        log.warning("%s describes its own architecture, so --arch is not used", place.name)
-    if _is_native(place):
-        return Checkpoint(*native.read(place.require, place.require(SAFETENSORS)), name=place.name)
-    if not place.has_weights():
-        _configured(place, {})  # what is not supported is refused before its weights are downloaded
-    with _reading(place.name):
-        weights = place.weights()
-    spec, layout = _configured(place, weights.shapes)
-    extras = {name: path for name in getattr(layout, "EXTRAS", ()) if (path := place.find(name))}
-    return replace(_foreign(place.name, spec, weights, layout.convert), extras=extras)
+        log.warning("%s describes its own architecture, so --arch is not used", location.name)
+    return location.read(_open_folder)
 
 
 def describe(source: Source, arch: str | None = None) -> Spec:
     """A model's description, without downloading its weights. The classes of a short name are only numbered."""
     if isinstance(source, str) and source in MODELS:
         return MODELS[source].spec
-    place = _locate(source, arch)
-    if isinstance(place, Path) or (place.has_weights() and not isinstance(place, HubRepository)):
+    location = _locate(source, arch)
+    if isinstance(location, Path) or (location.has_local_weights() and not isinstance(location, HubRepository)):
         return open_checkpoint(source, arch).spec
-    if _is_native(place):
-        return native.read_description(place.require(native.DESCRIPTION))
-    return _configured(place, {})[0]
+    return location.read(_describe_folder)
+
+
+def refresh(source: str) -> tuple[str, str]:
+    """Download the hub's current version of a model. Returns the commit that was cached, if any, and the new one."""
+    location = _locate(source, None)
+    if not isinstance(location, HubRepository):
+        raise UsageError(f"{source} is on this machine: only a short name or a repository can be refreshed")
+    current = HubRepository(location.name, refresh=True)
+    current.read(_open_folder)
+    return location.commit, current.commit
 
 
 def _locate(source: Source, arch: str | None) -> Folder | Path:
-    """A folder that describes its model, or a lone file of weights."""
+    """A folder that describes its model, or a file of weights with no description."""
     path = Path(source).expanduser()
     if isinstance(source, str) and source in MODELS:
-        if native.is_native(path):
+        if is_model_folder(path):
             log.warning("%s is taken as a short name: for the folder here, write ./%s", source, source)
         if repository := MODELS[source].source:
             return HubRepository(repository)
@@ -79,48 +79,68 @@ def _locate(source: Source, arch: str | None) -> Folder | Path:
     if path.is_dir():
         return Folder(path)
     if path.is_file():
-        ours = path.name in (SAFETENSORS, native.DESCRIPTION) and native.is_native(path.parent)
-        configured = path.name in (*WEIGHTS, _CONFIG) and (path.parent / _CONFIG).is_file()
-        return Folder(path.parent, weights=path) if ours or (configured and not arch) else path
-    if isinstance(source, str) and HubRepository.PATTERN.fullmatch(source) and path.suffix not in _SUFFIXES:
+        in_native_folder = path.name in (SAFETENSORS, native.DESCRIPTION) and is_model_folder(path.parent)
+        beside_config = path.name in (*WEIGHTS, CONFIG) and (path.parent / CONFIG).is_file()
+        return Folder(path.parent, weights=path) if in_native_folder or (beside_config and not arch) else path
+    if isinstance(source, str) and HubRepository.PATTERN.fullmatch(source) and path.suffix not in _WEIGHT_SUFFIXES:
         return HubRepository(source)
     if path.suffix or len(path.parts) > 1:
         raise VitrailError(f"there is no model at {source}: no such file or folder")
-    close = difflib.get_close_matches(str(source).lower(), MODELS, 1)
-    hint = f"did you mean {close[0]}?" if close else "`vitrail models` lists the names"
+    similar = difflib.get_close_matches(str(source).lower(), MODELS, 1)
+    hint = f"did you mean {similar[0]}?" if similar else "`vitrail models` lists the names"
     raise UsageError(f"{source} is not a model's name, a folder or a file: {hint}")
 
 
+def _open_folder(folder: Folder) -> Checkpoint:
+    if _is_native(folder):
+        return Checkpoint(*native.read(folder.require, folder.require(SAFETENSORS)), name=folder.name)
+    if not folder.has_local_weights():
+        _read_config(folder, {})  # refuses an unsupported model before its weights are downloaded
+    with _one_line_errors(folder.name):
+        weights = folder.weights()
+    spec, layout = _read_config(folder, weights.shapes)
+    extras = {name: path for name in getattr(layout, "EXTRAS", ()) if (path := folder.find(name))}
+    return replace(_converted(folder.name, spec, weights, layout.convert), extras=extras)
+
+
+def _describe_folder(folder: Folder) -> Spec:
+    if _is_native(folder):
+        return native.read_description(folder.require(native.DESCRIPTION))
+    return _read_config(folder, {})[0]
+
+
 def _is_native(folder: Folder) -> bool:
-    if not isinstance(folder, HubRepository) and native.is_native(folder.path):
+    if not isinstance(folder, HubRepository) and is_model_folder(folder.path):
         return True
-    if found := folder.find(_CONFIG, native.DESCRIPTION):
+    if found := folder.find(CONFIG, native.DESCRIPTION):
         return found.name == native.DESCRIPTION
-    raise VitrailError(f"{folder.name} is not a model: it has neither {native.DESCRIPTION} nor {_CONFIG}")
+    raise VitrailError(f"{folder.name} {NOT_A_MODEL}")
 
 
-def _configured(folder: Folder, shapes: Shapes) -> tuple[Spec, ModuleType]:
+def _read_config(folder: Folder, shapes: Shapes) -> tuple[Spec, ModuleType]:
     """The model that a folder's config.json describes, and the module that converts its tensors."""
-    config = read_json(folder.require(_CONFIG))
-    with _reading(folder.name):
+    config = read_json(folder.require(CONFIG))
+    with _one_line_errors(folder.name):
         if "architecture" in config:
             return timm.describe(config, shapes), timm
         layout = transformers.layout(config["model_type"])
         return layout.describe(config, transformers.read_processor(folder), shapes), layout
 
 
-def _foreign(name: str, spec: Spec, weights: Weights, convert: Callable[[Tensors, Spec], Tensors]) -> Checkpoint:
+def _converted(name: str, spec: Spec, weights: Weights, convert: Convert) -> Checkpoint:
+    """A checkpoint whose tensors are converted from another library's layout when they are read."""
+
     def tensors() -> Tensors:
         stored = weights.tensors()
-        with _reading(name):
+        with _one_line_errors(name):
             return convert(stored, spec)
 
     return Checkpoint(spec, tensors, weights.identity, name=name)
 
 
 @contextmanager
-def _reading(name: str) -> Iterator[None]:
-    """Whatever a foreign configuration or set of tensors gets wrong ends as one line that names the checkpoint."""
+def _one_line_errors(name: str) -> Iterator[None]:
+    """Turn any error that a wrong configuration or set of tensors causes into one line that names the checkpoint."""
     try:
         yield
     except VitrailError as error:

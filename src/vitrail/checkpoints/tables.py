@@ -1,13 +1,13 @@
-"""Rename tables, and the few tensor operations that foreign layouts need."""
+"""What the readers of other libraries' checkpoints share: renaming and joining tensors, and refusing settings."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 
 from vitrail.errors import VitrailError
-from vitrail.spec import ResNetSpec, SwinSpec, ViTSpec
+from vitrail.spec import ResNetSpec, Spec, SwinSpec, ViTSpec
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -15,32 +15,35 @@ if TYPE_CHECKING:
 Tensors: TypeAlias = "dict[str, Tensor]"
 Shapes = Mapping[str, tuple[int, ...]]
 Config = Mapping[str, Any]
-Table = Mapping[str, str | None]
+Table = Mapping[str, str | None]  # see `rename`
+Convert = Callable[[Tensors, Spec], Tensors]  # from a library's tensors to those of `vitrail.nn`
 
 
 def rename(tensors: Tensors, table: Table) -> Tensors:
-    """Replace runs of whole dotted parts in each name, in one pass, the longest run first.
+    """Replace each key of `table` in the tensors' names: {"mlp.fc1": "mlp.up"} renames "blocks.0.mlp.fc1.bias".
 
-    A run that begins with ^ matches only at the start, None drops the tensor, and "" drops the run. What the table does
-    not mention stays, so that loading can report it.
+    A key matches whole parts between dots, longer keys first, and only at the start if it begins with ^. A value of ""
+    removes the match, and None drops the tensor. Other names are kept, so that loading can report them.
     """
-    runs = sorted(table, key=len, reverse=True)
-    choices = "|".join(f"^{re.escape(run[1:])}" if run[0] == "^" else re.escape(run) for run in runs)
-    pattern = re.compile(rf"(?<![^.])({choices})(?![^.])")
-    targets = {run.removeprefix("^"): target for run, target in table.items()}
+    keys = sorted(table, key=len, reverse=True)
+    alternatives = "|".join(f"^{re.escape(key[1:])}" if key[0] == "^" else re.escape(key) for key in keys)
+    pattern = re.compile(rf"(?<![^.])({alternatives})(?![^.])")
+    replacements = {key.removeprefix("^"): value for key, value in table.items()}
     renamed: Tensors = {}
     for name, tensor in tensors.items():
-        if all(targets[run] is not None for run in pattern.findall(name)):
-            new = ".".join(filter(None, pattern.sub(lambda match: targets[match[0]] or "", name).split(".")))
-            if new in renamed:
-                raise ValueError(f"{name} is a second tensor for {new}")
-            renamed[new] = tensor
+        if any(replacements[key] is None for key in pattern.findall(name)):
+            continue
+        parts = pattern.sub(lambda match: replacements[match[0]] or "", name).split(".")
+        new_name = ".".join(part for part in parts if part)
+        if new_name in renamed:
+            raise ValueError(f"{name} is a second tensor for {new_name}")
+        renamed[new_name] = tensor
     return renamed
 
 
-def backwards(table: Table) -> Table:
-    """The table that undoes `table`. Of several runs with one target, the first is written."""
-    return {target: run.removeprefix("^") for run, target in reversed(list(table.items())) if target}
+def inverted(table: Table) -> Table:
+    """The table that undoes `table`. Where several keys have one value, the first key is used."""
+    return {value: key.removeprefix("^") for key, value in reversed(list(table.items())) if value}
 
 
 def split(tensors: Tensors, prefix: str) -> tuple[Tensors, Tensors]:
@@ -54,23 +57,25 @@ def prefixed(tensors: Tensors, prefix: str) -> Tensors:
 
 
 def join_qkv(tensors: Tensors) -> Tensors:
-    """Stack each X.q, X.k and X.v as X.qkv. A model that has no bias there gets zeros."""
+    """Concatenate each X.q, X.k and X.v into X.qkv. A model that has no bias there gets zeros."""
     import torch
 
     joined = dict(tensors)
     for name in tensors:
-        if match := re.fullmatch(r"(.*\.)q(\.weight|\.bias)", name):
-            joined[f"{match[1]}qkv{match[2]}"] = torch.cat([joined.pop(match[1] + part + match[2]) for part in "qkv"])
+        if match := re.fullmatch(r"(.*)\.q\.(weight|bias)", name):
+            layer, kind = match.groups()
+            joined[f"{layer}.qkv.{kind}"] = torch.cat([joined.pop(f"{layer}.{part}.{kind}") for part in "qkv"])
     if not any(name.endswith("qkv.bias") for name in joined):
-        for name in [name for name in joined if name.endswith("qkv.weight")]:
-            joined[name.removesuffix("weight") + "bias"] = torch.zeros(len(joined[name]))
+        for name, weight in list(joined.items()):
+            if name.endswith("qkv.weight"):
+                joined[name.removesuffix("weight") + "bias"] = torch.zeros(len(weight))
     return joined
 
 
 def join_prefix(tensors: Tensors, spec: ViTSpec) -> Tensors:
     """Make a ViT's stem from `class_token`, `distillation_token`, `registers` and one flat table of `positions`.
 
-    Where the table starts with rows for the first of those tokens, the rows are added to them.
+    If the table has position embeddings for those prefix tokens, they are added to the tokens.
     """
     import torch
 
@@ -79,28 +84,32 @@ def join_prefix(tensors: Tensors, spec: ViTSpec) -> Tensors:
     tokens += [joined.pop(name) for name in ("distillation_token", "registers") if name in joined]
     prefix = torch.cat([token.reshape(-1, token.shape[-1]).float() for token in tokens])
     positions = joined.pop("positions").flatten(0, -2)
-    leading = len(positions) - spec.grid[0] * spec.grid[1]
-    if not 0 <= leading <= len(prefix):
+    prefix_rows = len(positions) - spec.grid[0] * spec.grid[1]
+    if not 0 <= prefix_rows <= len(prefix):
         raise ValueError(f"{len(positions)} positions do not make a grid of {spec.grid[0]}x{spec.grid[1]} patches")
-    prefix[:leading] += positions[:leading]
-    return joined | {"stem.prefix": prefix, "stem.positions.table": positions[leading:].unflatten(0, spec.grid)}
+    prefix[:prefix_rows] += positions[:prefix_rows]
+    return joined | {"stem.prefix": prefix, "stem.positions.table": positions[prefix_rows:].unflatten(0, spec.grid)}
 
 
-def flat_blocks(spec: SwinSpec | ResNetSpec) -> Iterator[tuple[int, int | None, str]]:
-    """(stage, index in the stage, native name) of each block. The index of the merging that opens a stage is None."""
-    merges = isinstance(spec, SwinSpec)
-    places = [
-        (stage, index)
-        for stage, depth in enumerate(spec.depths)
-        for index in [*([None] if merges and stage else []), *range(depth)]
-    ]
-    return ((stage, index, f"blocks.{number}") for number, (stage, index) in enumerate(places))
+def stage_blocks(spec: SwinSpec | ResNetSpec) -> Iterator[tuple[int, int | None, str]]:
+    """The stage, the index in that stage and vitrail's name of each block. Swin's patch merging has the index None."""
+    blocks: list[tuple[int, int | None]] = []
+    for stage, depth in enumerate(spec.depths):
+        if isinstance(spec, SwinSpec) and stage > 0:
+            blocks.append((stage, None))
+        blocks += [(stage, index) for index in range(depth)]
+    return ((stage, index, f"blocks.{number}") for number, (stage, index) in enumerate(blocks))
 
 
 def pair(size: Any) -> tuple[int, int]:
     """Height and width from one number or two."""
     height, width = size if isinstance(size, list | tuple) else (size, size)
     return int(height), int(width)
+
+
+def square_patch(size: Any) -> int:
+    height, width = pair(size)
+    return height if height == width else refuse("a patch that is not square")
 
 
 def refuse(what: str) -> NoReturn:

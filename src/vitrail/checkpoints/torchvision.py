@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from vitrail.catalog import SWIN, VIT
-from vitrail.checkpoints.tables import Table, Tensors, flat_blocks, join_prefix, rename
+from vitrail.checkpoints.tables import Table, Tensors, join_prefix, rename, stage_blocks
 from vitrail.spec import BackboneSpec, Preprocess, Spec, ViTSpec
 
 _MLP: Table = {"mlp.0": "mlp.up", "mlp.3": "mlp.down", "mlp.linear_1": "mlp.up", "mlp.linear_2": "mlp.down"}
@@ -18,7 +18,7 @@ _VIT: Table = {
     **_MLP,
     "encoder.ln": "norm",
     "heads.head": "head",
-    "heads": "head",  # where a user has put one linear layer in place of them all
+    "heads": "head",  # if a user has replaced the whole Sequential by one linear layer
 }
 _SWIN: Table = {
     "features.0.0": "stem.patches.projection",
@@ -31,11 +31,13 @@ _SWIN: Table = {
 }
 
 
-def _model(backbone: BackboneSpec, resized: int = 256) -> Spec:
-    crop = Preprocess(fit="crop", crop_fraction=224 / resized)
+def _model(backbone: BackboneSpec, resize: int = 256) -> Spec:
+    """A model whose images are resized to a short side of `resize` and then cropped to 224."""
+    preprocess = Preprocess(fit="crop", crop_fraction=224 / resize)
     if isinstance(backbone, ViTSpec):
-        backbone, crop = replace(backbone, position_resize="bicubic_aligned"), replace(crop, filter="bilinear")
-    return Spec(backbone=backbone, preprocess=crop)
+        backbone = replace(backbone, position_resize="bicubic_aligned")
+        preprocess = replace(preprocess, filter="bilinear")
+    return Spec(backbone=backbone, preprocess=preprocess)
 
 
 ARCHITECTURES = {
@@ -51,9 +53,9 @@ ARCHITECTURES = {
 
 
 def usual_preprocess(backbone: BackboneSpec) -> Preprocess:
-    """How torchvision prepares pictures for this backbone."""
-    twins = (spec for spec in ARCHITECTURES.values() if spec.backbone == backbone)
-    return next(twins, _model(backbone)).preprocess
+    """How torchvision preprocesses images for this backbone."""
+    published = (spec for spec in ARCHITECTURES.values() if spec.backbone == backbone)
+    return next(published, _model(backbone)).preprocess
 
 
 def convert(tensors: Tensors, spec: Spec) -> Tensors:
@@ -63,6 +65,6 @@ def convert(tensors: Tensors, spec: Spec) -> Tensors:
         return join_prefix(rename(tensors, {**_VIT, **blocks}), backbone)
     blocks = {
         f"features.{2 * stage}" if index is None else f"features.{2 * stage + 1}.{index}": name
-        for stage, index, name in flat_blocks(backbone)
+        for stage, index, name in stage_blocks(backbone)
     }
     return rename(tensors, {**_SWIN, **blocks})

@@ -1,9 +1,7 @@
-"""Files of tensors: safetensors, or PyTorch's pickles read without running code. Their shapes come without torch."""
+"""Files of tensors: safetensors or PyTorch's pickles. Their names and shapes can be read without importing torch."""
 
 import json
-import pickle
-import warnings
-from collections import OrderedDict
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -14,9 +12,10 @@ from vitrail.cache import cached
 from vitrail.checkpoints.tables import Shapes, Tensors
 from vitrail.errors import VitrailError
 
+log = logging.getLogger(__name__)
+
 SAFETENSORS = "model.safetensors"
-_NESTS = ("model", "state_dict", "model_state_dict", "model_state", "module", "net")  # of training checkpoints
-_WRAPPERS = ("module.", "_orig_mod.", "model.")  # data parallelism, torch.compile, Lightning
+_WRAPPERS = ("module.", "_orig_mod.", "model.")  # the prefixes that data parallelism, torch.compile and Lightning add
 
 
 class Weights:
@@ -25,19 +24,25 @@ class Weights:
     def __init__(self, *paths: Path) -> None:
         self.paths = paths
         self.identity = " ".join(map(stamp, paths))
-        headers = [_header(path) for path in paths]
+        headers = [_read_header(path) for path in paths]
         shapes = {name: tuple(shape) for header in headers for name, shape in header["shapes"].items()}
-        self._wrapper = _wrapper(list(shapes))
-        self.shapes: Shapes = {name.removeprefix(self._wrapper): shape for name, shape in shapes.items()}
+        self._prefix = _wrapper_prefix(list(shapes))
+        self.shapes: Shapes = {name.removeprefix(self._prefix): shape for name, shape in shapes.items()}
         self.architecture: str | None = headers[0].get("architecture")  # as a training script recorded it
+        if (key := headers[0].get("key")) and key.endswith("_ema"):
+            log.info("using the averaged weights that the file holds under %s", key)
 
     def tensors(self) -> Tensors:
         from safetensors.torch import load_file
 
+        from vitrail.checkpoints.pickles import read_state_dict
+
         if " ".join(map(stamp, self.paths)) != self.identity:
             raise VitrailError(f"{self.paths[0]} has changed since it was opened: load it again")
-        shards = [load_file(path) if _is_safetensors(path) else _unpickle(path)[0] for path in self.paths]
-        return {name.removeprefix(self._wrapper): tensor for shard in shards for name, tensor in shard.items()}
+        tensors: Tensors = {}
+        for path in self.paths:
+            tensors |= load_file(path) if _is_safetensors(path) else read_state_dict(path).tensors
+        return {name.removeprefix(self._prefix): tensor for name, tensor in tensors.items()}
 
 
 def stamp(path: Path) -> str:
@@ -57,52 +62,30 @@ def _is_safetensors(path: Path) -> bool:
     return path.suffix.lower() == ".safetensors"
 
 
-def _header(path: Path) -> dict[str, Any]:
+def _read_header(path: Path) -> dict[str, Any]:
+    """The shapes in a file. Those of a pickle are cached, because reading it needs torch."""
     if _is_safetensors(path):
         file = open_safetensors(path)
         return {"shapes": {name: file.get_slice(name).get_shape() for name in file.keys()}}  # noqa: SIM118
 
-    def look() -> dict[str, Any]:
-        tensors, architecture = _unpickle(path)
-        return {"shapes": {name: list(tensor.shape) for name, tensor in tensors.items()}, "architecture": architecture}
+    def from_pickle() -> dict[str, Any]:
+        from vitrail.checkpoints.pickles import read_state_dict
+
+        tensors, key, architecture = read_state_dict(path)
+        shapes = {name: list(tensor.shape) for name, tensor in tensors.items()}
+        return {"shapes": shapes, "key": key, "architecture": architecture}
 
     return cached(
-        f"header {stamp(path)}",
-        look,
+        f"state dict header {stamp(path)}",
+        from_pickle,
         lambda header, entry: entry.write_text(json.dumps(header)),
         lambda entry: json.loads(entry.read_bytes()),
     )
 
 
-def _wrapper(names: Sequence[str]) -> str:
-    """What stands before every name because the model was inside another module."""
+def _wrapper_prefix(names: Sequence[str]) -> str:
+    """The prefix that every name has because the model was saved inside wrappers."""
     for wrapper in _WRAPPERS:
         if names and all(name.startswith(wrapper) for name in names):
-            return wrapper + _wrapper([name.removeprefix(wrapper) for name in names])
+            return wrapper + _wrapper_prefix([name.removeprefix(wrapper) for name in names])
     return ""
-
-
-def _unpickle(path: Path) -> tuple[Tensors, str | None]:
-    """The model's tensors, and the name of its architecture if the training arguments were saved beside them."""
-    from argparse import Namespace
-
-    import torch
-
-    settings: list[Any] = [Namespace, (OrderedDict, "yacs.config.CfgNode")]  # the DeiT and the Swin release save these
-    with path.open("rb") as stream:
-        try:
-            with torch.serialization.safe_globals(settings), warnings.catch_warnings(action="ignore"):
-                stored = torch.load(stream, map_location="cpu", weights_only=True)
-        except Exception as error:
-            if isinstance(error, pickle.UnpicklingError) and "GLOBAL" in str(error):
-                cause = "holds Python objects, and reading those could run code: save the model's state_dict() alone"
-            else:
-                cause = "is cut off, damaged or not a checkpoint: fetch or save it again"
-            raise VitrailError(f"{path} {cause}") from error
-    if isinstance(stored, dict):
-        for tensors in (*map(stored.get, _NESTS), stored):
-            if isinstance(tensors, dict) and tensors and all(map(torch.is_tensor, tensors.values())):
-                architecture = getattr(stored.get("args"), "model", stored.get("arch"))
-                named = {str(name): tensor.detach() for name, tensor in tensors.items()}
-                return named, architecture if isinstance(architecture, str) else None
-    raise VitrailError(f"{path} holds no state dict, either alone or under any of: {', '.join(_NESTS)}")

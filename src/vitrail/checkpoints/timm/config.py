@@ -3,18 +3,17 @@
 from dataclasses import replace
 from typing import Literal
 
-from vitrail.checkpoints.labels import configured_head, with_classes
+from vitrail.checkpoints.labels import with_classifier
 from vitrail.checkpoints.tables import Config, Shapes, pair, refuse
 from vitrail.checkpoints.timm.architectures import named, with_arguments
 from vitrail.spec import Preprocess, Spec, ViTSpec
 
-HEADS = ("head.weight", "head.fc.weight", "fc.weight")
 CROP_MODES: dict[str, Literal["crop", "squash"]] = {"center": "crop", "squash": "squash"}
 
 
 def describe(config: Config, shapes: Shapes) -> Spec:
     usual = named(config["architecture"]) or refuse(f"the architecture {config['architecture']}")
-    settings = {**config.get("pretrained_cfg", {}), **config}  # older files have no inner part
+    settings = {**config.get("pretrained_cfg", {}), **config}  # older files have these settings at the top level
     arguments = dict(config.get("model_args") or {})
     if "global_pool" in config:
         arguments.setdefault("global_pool", config["global_pool"])
@@ -26,13 +25,14 @@ def describe(config: Config, shapes: Shapes) -> Spec:
     backbone = with_arguments(usual.backbone, arguments, pair(arguments.get("img_size") or preprocess.size))
     if isinstance(backbone, ViTSpec) and backbone.pooling == "mean_then_norm" and "norm.weight" in shapes:
         backbone = replace(backbone, pooling="mean")
-    stored = next((shapes[head][0] for head in HEADS if head in shapes), 0) if shapes else None
-    spec = Spec(backbone=backbone, head=configured_head(config), preprocess=preprocess)
-    return with_classes(spec, settings.get("num_classes", 1000), _names(settings), stored)
+    spec = Spec(backbone=backbone, preprocess=preprocess)
+    classes = settings.get("num_classes", 1000)
+    return with_classifier(spec, shapes, classes, _labels(settings), config.get("problem_type"))
 
 
 def _preprocess(settings: Config, usual: Preprocess) -> Preprocess:
-    mode, interpolation = settings.get("crop_mode", "center"), settings.get("interpolation", usual.filter)
+    crop_mode = settings.get("crop_mode", "center")
+    interpolation = settings.get("interpolation", usual.filter)
     if interpolation not in ("bilinear", "bicubic"):
         refuse(f"the interpolation {interpolation}")
     channels, *size = settings.get("input_size") or (3, *pair(usual.size))
@@ -40,15 +40,16 @@ def _preprocess(settings: Config, usual: Preprocess) -> Preprocess:
         refuse(f"an input of {channels} channels")
     return Preprocess(
         size=pair(size),
-        fit=CROP_MODES.get(mode) or refuse(f"the crop mode {mode}"),
+        fit=CROP_MODES.get(crop_mode) or refuse(f"the crop mode {crop_mode}"),
         crop_fraction=settings.get("crop_pct") or usual.crop_fraction,
         filter=interpolation,
         mean=tuple(settings.get("mean", usual.mean)),
         std=tuple(settings.get("std", usual.std)),
+        pixel_range=tuple(settings["pixel_range"]) if settings.get("pixel_range") else None,  # vitrail's exports add it
     )
 
 
-def _names(settings: Config) -> list[str]:
+def _labels(settings: Config) -> list[str]:
     names = settings.get("label_names") or settings.get("labels") or []
     if isinstance(names, dict):
         names = [names.get(str(index), index) for index in range(settings["num_classes"])]

@@ -1,6 +1,6 @@
 """timm's names for the tensors, in both directions."""
 
-from vitrail.checkpoints.tables import Table, Tensors, backwards, flat_blocks, join_prefix, join_qkv, rename
+from vitrail.checkpoints.tables import Table, Tensors, inverted, join_prefix, join_qkv, rename, stage_blocks
 from vitrail.spec import BackboneSpec, ResNetSpec, Spec, SwinSpec, ViTSpec
 
 _TRANSFORMER: Table = {
@@ -34,39 +34,45 @@ _SWIN: Table = {
 }
 _RESNET: Table = {"^conv1": "stem.conv", "^bn1": "stem.norm", "^fc": "head"}
 
-OLD_SWIN = "layers.0.downsample.reduction.weight"  # the original release merges patches at the end of a stage
+# Only the original Swin release has this tensor: it merges patches at the end of a stage, and timm at the start.
+ORIGINAL_SWIN_TENSOR = "layers.0.downsample.reduction.weight"
 
 
 def convert(tensors: Tensors, spec: Spec) -> Tensors:
     backbone = spec.backbone
-    table = _table(backbone, old_swin=OLD_SWIN in tensors, fc_norm="fc_norm.weight" in tensors)
+    table = _table(backbone, original_swin=ORIGINAL_SWIN_TENSOR in tensors, fc_norm="fc_norm.weight" in tensors)
     native = join_qkv(rename(tensors, table))
     return join_prefix(native, backbone) if isinstance(backbone, ViTSpec) else native
 
 
 def restore(tensors: Tensors, backbone: BackboneSpec) -> Tensors:
-    """Undo `convert`. A ViT's leading tokens get positions of zero."""
+    """Undo `convert`. A ViT's prefix tokens get position embeddings of zero."""
     import torch
 
     tensors = dict(tensors)
     if isinstance(backbone, ViTSpec):
-        prefix, table = tensors.pop("stem.prefix")[None], tensors.pop("stem.positions.table").flatten(0, 1)[None]
+        prefix = tensors.pop("stem.prefix")[None]
+        positions = tensors.pop("stem.positions.table").flatten(0, 1)[None]
         tokens = prefix.split([1, int(backbone.distilled), backbone.registers], dim=1)
         named = zip(("class_token", "distillation_token", "registers"), tokens, strict=True)
         tensors |= {name: token.clone() for name, token in named if token.numel()}
-        tensors["positions"] = torch.cat([torch.zeros_like(prefix), table], dim=1)
+        tensors["positions"] = torch.cat([torch.zeros_like(prefix), positions], dim=1)
     fc_norm = isinstance(backbone, ViTSpec) and backbone.pooling == "mean_then_norm"
-    return rename(tensors, backwards(_table(backbone, old_swin=False, fc_norm=fc_norm)))
+    return rename(tensors, inverted(_table(backbone, original_swin=False, fc_norm=fc_norm)))
 
 
-def _table(backbone: BackboneSpec, old_swin: bool, fc_norm: bool) -> Table:
+def _table(backbone: BackboneSpec, original_swin: bool, fc_norm: bool) -> Table:
     if isinstance(backbone, ResNetSpec):
-        return {**_RESNET, **{f"layer{stage + 1}.{index}": name for stage, index, name in flat_blocks(backbone)}}
+        return {**_RESNET, **{f"layer{stage + 1}.{index}": name for stage, index, name in stage_blocks(backbone)}}
     if isinstance(backbone, SwinSpec):
         blocks = {
-            f"layers.{stage - old_swin}.downsample" if index is None else f"layers.{stage}.blocks.{index}": name
-            for stage, index, name in flat_blocks(backbone)
+            f"layers.{stage - original_swin}.downsample" if index is None else f"layers.{stage}.blocks.{index}": name
+            for stage, index, name in stage_blocks(backbone)
         }
         return {**_SWIN, **blocks}
-    heads = {"head": "head.labels", "head_dist": "head.teacher"} if backbone.distilled else {}
-    return {**_VIT, **heads, **({"fc_norm": "norm"} if fc_norm else {})}
+    table = dict(_VIT)
+    if backbone.distilled:
+        table |= {"head": "head.labels", "head_dist": "head.teacher"}
+    if fc_norm:
+        table["fc_norm"] = "norm"
+    return table

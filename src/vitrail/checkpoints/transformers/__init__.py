@@ -3,7 +3,7 @@
 describe(config, processor, shapes) -> Spec    config.json, the image processor's settings ({} if there are none),
                                                and the shape of each stored tensor ({} before they are fetched)
 convert(tensors, spec) -> tensors              from the names on disk to the native ones
-EXTRAS                                         optional: the names of files that travel with the model
+EXTRAS                                         optional: other files to keep with the model, such as a tokenizer
 """
 
 from importlib import import_module
@@ -33,6 +33,9 @@ def layout(model_type: str) -> ModuleType:
 
 
 def read_processor(folder: Folder) -> Config:
-    path = folder.find("preprocessor_config.json", "processor_config.json")
-    settings = read_json(path) if path else {}
-    return settings.get("image_processor", settings)
+    """The image processor's settings. As in transformers, those nested in processor_config.json come first."""
+    path = folder.find("processor_config.json", "preprocessor_config.json")
+    if path and (nested := read_json(path).get("image_processor")):
+        return nested
+    path = folder.find("preprocessor_config.json")
+    return read_json(path) if path else {}

@@ -3,31 +3,21 @@
 from dataclasses import replace
 
 from vitrail.catalog import MODELS
-from vitrail.checkpoints.tables import (
-    Config,
-    Shapes,
-    Table,
-    Tensors,
-    join_prefix,
-    join_qkv,
-    pair,
-    prefixed,
-    rename,
-    split,
-)
+from vitrail.checkpoints import tables
+from vitrail.checkpoints.tables import Config, Shapes, Table, Tensors, pair, prefixed, rename, split
 from vitrail.checkpoints.transformers import settings, vit
 from vitrail.data.tokenizer import TOKENIZER
 from vitrail.spec import CLIPSpec, Spec, ViTSpec
 
 EXTRAS = (TOKENIZER,)
 
-_BOTH_TOWERS = {"hidden_act": "quick_gelu", "layer_norm_eps": 1e-5}
+_TOWER_DEFAULTS = {"hidden_act": "quick_gelu", "layer_norm_eps": 1e-5}
 _TABLE: Table = {
     "^vision_model": "backbone",
     "embeddings.patch_embedding": "stem.patches.projection",
     "embeddings.class_embedding": "class_token",
     "vision_model.embeddings.position_embedding.weight": "backbone.positions",
-    "pre_layrnorm": "stem.norm",  # so it is spelt
+    "pre_layrnorm": "stem.norm",  # the misspelling is transformers' own
     "post_layernorm": "norm",
     "visual_projection": "projection",
     "^text_model": "text",
@@ -47,8 +37,10 @@ _TABLE: Table = {
 
 
 def describe(config: Config, processor: Config, shapes: Shapes) -> Spec:
-    vision, text = {"patch_size": 32, **_tower(config, "vision")}, _tower(config, "text")
-    width, vocabulary = text.get("hidden_size", 512), text.get("vocab_size", 49408)
+    vision = {"patch_size": 32, **_tower(config, "vision")}
+    text = _tower(config, "text")
+    width = text.get("hidden_size", 512)
+    vocabulary = text.get("vocab_size", 49408)
     end_token = text.get("eos_token_id", 49407)
     head = CLIPSpec(
         features=config.get("projection_dim", 512),
@@ -62,21 +54,23 @@ def describe(config: Config, processor: Config, shapes: Shapes) -> Spec:
         context=text.get("max_position_embeddings", 77),
         end_token=vocabulary - 1 if end_token == 2 else end_token,  # older files say 2 and mean the highest token
     )
-    published = MODELS["clip_base"].spec.preprocess.at(pair(vision.get("image_size", 224)))
+    fallback = MODELS["clip_base"].spec.preprocess.at(pair(vision.get("image_size", 224)))
     return Spec(
         backbone=replace(vit.backbone(vision), patch_bias=False, norm_before_blocks=True),
         head=head,
-        preprocess=settings.preprocess(processor, "CLIP", published),
+        preprocess=settings.preprocess(processor, "CLIP", fallback),
     )
 
 
 def convert(tensors: Tensors, spec: Spec) -> Tensors:
     assert isinstance(spec.backbone, ViTSpec)
-    backbone, others = split(join_qkv(rename(tensors, _TABLE)), "backbone.")
-    return prefixed(join_prefix(backbone, spec.backbone), "backbone.") | others
+    backbone, others = split(tables.join_qkv(rename(tensors, _TABLE)), "backbone.")
+    return prefixed(tables.join_prefix(backbone, spec.backbone), "backbone.") | others
 
 
 def _tower(config: Config, name: str) -> Config:
-    """Older files hold the settings twice. The library then reads only the second copy."""
-    settings = config.get(f"{name}_config_dict")
-    return _BOTH_TOWERS | (config.get(f"{name}_config") or {} if settings is None else settings)
+    """The settings of the vision or the text tower. Older files also have a *_config_dict, which then wins."""
+    tower = config.get(f"{name}_config_dict")
+    if tower is None:
+        tower = config.get(f"{name}_config") or {}
+    return _TOWER_DEFAULTS | tower

@@ -1,19 +1,8 @@
 """transformers' DETR. Its ResNet is stored under timm's names or under the library's own."""
 
 from vitrail.catalog import MODELS, RESNET
-from vitrail.checkpoints import timm
-from vitrail.checkpoints.tables import (
-    Config,
-    Shapes,
-    Table,
-    Tensors,
-    join_qkv,
-    prefixed,
-    refuse,
-    rename,
-    require,
-    split,
-)
+from vitrail.checkpoints import tables, timm
+from vitrail.checkpoints.tables import Config, Shapes, Table, Tensors, prefixed, refuse, rename, require, split
 from vitrail.checkpoints.transformers import resnet, settings
 from vitrail.spec import DETRSpec, ResNetSpec, Spec
 
@@ -56,9 +45,10 @@ def describe(config: Config, processor: Config, shapes: Shapes) -> Spec:
 
 
 def convert(tensors: Tensors, spec: Spec) -> Tensors:
-    encoder, head = split(tensors, "model.backbone.conv_encoder.model.")
-    to_native = timm.convert if "conv1.weight" in encoder else resnet.convert
-    return prefixed(to_native(encoder, Spec(backbone=spec.backbone)), "backbone.") | join_qkv(rename(head, _TABLE))
+    backbone, head = split(tensors, "model.backbone.conv_encoder.model.")
+    convert_backbone = timm.convert if "conv1.weight" in backbone else resnet.convert
+    backbone = convert_backbone(backbone, Spec(backbone=spec.backbone))
+    return prefixed(backbone, "backbone.") | tables.join_qkv(rename(head, _TABLE))
 
 
 def _backbone(config: Config) -> ResNetSpec:

@@ -1,6 +1,6 @@
 """transformers' ResNet."""
 
-from vitrail.checkpoints.tables import Config, Shapes, Table, Tensors, flat_blocks, rename, require
+from vitrail.checkpoints.tables import Config, Shapes, Table, Tensors, rename, require, stage_blocks
 from vitrail.checkpoints.transformers import settings
 from vitrail.spec import Preprocess, ResNetSpec, Spec
 
@@ -25,11 +25,11 @@ def backbone(config: Config) -> ResNetSpec:
 
 
 def describe(config: Config, processor: Config, shapes: Shapes) -> Spec:
-    published = Preprocess(fit="crop", crop_fraction=0.875, crop_offset="floor")
-    return settings.classifier(backbone(config), settings.preprocess(processor, "ConvNext", published), config, shapes)
+    fallback = Preprocess(fit="crop", crop_fraction=0.875, crop_offset="floor")
+    return settings.classifier(backbone(config), settings.preprocess(processor, "ConvNext", fallback), config, shapes)
 
 
 def convert(tensors: Tensors, spec: Spec) -> Tensors:
     assert isinstance(spec.backbone, ResNetSpec)
-    blocks = {f"encoder.stages.{stage}.layers.{index}": name for stage, index, name in flat_blocks(spec.backbone)}
+    blocks = {f"encoder.stages.{stage}.layers.{index}": name for stage, index, name in stage_blocks(spec.backbone)}
     return rename(tensors, {**_TABLE, **blocks})

@@ -1,6 +1,6 @@
 """transformers' Swin."""
 
-from vitrail.checkpoints.tables import Config, Shapes, Table, Tensors, flat_blocks, join_qkv, pair, rename, require
+from vitrail.checkpoints.tables import Config, Shapes, Table, Tensors, join_qkv, pair, rename, require, stage_blocks
 from vitrail.checkpoints.transformers import settings
 from vitrail.checkpoints.transformers.vit import BLOCK
 from vitrail.spec import Preprocess, Spec, SwinSpec
@@ -33,14 +33,14 @@ def describe(config: Config, processor: Config, shapes: Shapes) -> Spec:
         mlp_ratio=config.get("mlp_ratio", 4.0),
         patch=int(config.get("patch_size", 4)),
     )
-    published = Preprocess(size=pair(config.get("image_size", 224)))
-    return settings.classifier(backbone, settings.preprocess(processor, "ViT", published), config, shapes)
+    fallback = Preprocess(size=pair(config.get("image_size", 224)))
+    return settings.classifier(backbone, settings.preprocess(processor, "ViT", fallback), config, shapes)
 
 
 def convert(tensors: Tensors, spec: Spec) -> Tensors:
     assert isinstance(spec.backbone, SwinSpec)
     blocks = {
         f"encoder.layers.{stage - 1}.downsample" if index is None else f"encoder.layers.{stage}.blocks.{index}": name
-        for stage, index, name in flat_blocks(spec.backbone)
+        for stage, index, name in stage_blocks(spec.backbone)
     }
     return join_qkv(rename(tensors, {**_TABLE, **blocks}))

@@ -3,22 +3,12 @@
 from dataclasses import replace
 
 from vitrail.catalog import MODELS
-from vitrail.checkpoints.tables import (
-    Config,
-    Shapes,
-    Table,
-    Tensors,
-    join_prefix,
-    join_qkv,
-    pair,
-    refuse,
-    rename,
-    require,
-)
+from vitrail.checkpoints import tables
+from vitrail.checkpoints.tables import Config, Shapes, Table, Tensors, pair, rename, require, square_patch
 from vitrail.checkpoints.transformers import settings
 from vitrail.spec import Spec, ViTSpec
 
-# The inside of a block, under the names of save_pretrained and under those of a state_dict() since version 5.
+# A block's tensors, under the names that save_pretrained writes and those of a state_dict() in transformers 5.
 BLOCK: Table = {
     "layernorm_before": "norm1",
     "attention.attention.query": "attention.q",
@@ -37,7 +27,7 @@ BLOCK: Table = {
     "mlp.fc2": "mlp.down",
     "layer_scale2.lambda1": "add2.scale",
 }
-TABLE: Table = {
+_TABLE: Table = {
     **dict.fromkeys(["^vit", "^deit", "^dinov2", "^dinov2_with_registers"], ""),
     "embeddings.patch_embeddings.projection": "stem.patches.projection",
     "embeddings.position_embeddings": "positions",
@@ -59,16 +49,15 @@ TABLE: Table = {
 def backbone(config: Config) -> ViTSpec:
     """The plain ViT that a configuration describes."""
     require(config, num_channels=3, use_swiglu_ffn=False)
-    width, patch = config.get("hidden_size", 768), pair(config.get("patch_size", 16))
-    if patch[0] != patch[1]:
-        refuse("a patch that is not square")
-    rows, columns = (side // patch[0] for side in pair(config.get("image_size", 224)))
+    width = config.get("hidden_size", 768)
+    patch = square_patch(config.get("patch_size", 16))
+    rows, columns = (side // patch for side in pair(config.get("image_size", 224)))
     return ViTSpec(
         width=width,
         depth=config.get("num_hidden_layers", 12),
         heads=config.get("num_attention_heads", 12),
         mlp_ratio=config.get("intermediate_size", 3072) / width,
-        patch=patch[0],
+        patch=patch,
         grid=(rows, columns),
         eps=config.get("layer_norm_eps", 1e-12),
         activation=settings.activation(config.get("hidden_act", "gelu")),
@@ -80,18 +69,20 @@ def describe(config: Config, processor: Config, shapes: Shapes) -> Spec:
     if config["model_type"].startswith("dinov2"):
         preprocess = settings.preprocess(processor, "Bit", MODELS["dinov2_small"].spec.preprocess)
         return settings.classifier(_dinov2(config, shapes), preprocess, config, shapes)
-    spec, usual, kin = backbone(config), "ViT", "vit_base"
-    if config["model_type"] == "deit":
-        # Where no head reads the distillation token, it is a register.
+    spec = backbone(config)
+    is_deit = config["model_type"] == "deit"
+    if is_deit:
+        # A distillation token that no head reads behaves as a register.
         two_heads = "cls_classifier.weight" in shapes if shapes else "WithTeacher" in str(config.get("architectures"))
-        spec, usual, kin = replace(spec, distilled=two_heads, registers=int(not two_heads)), "DeiT", "deit_base"
-    published = MODELS[kin].spec.preprocess.at(pair(config.get("image_size", 224)))
-    return settings.classifier(spec, settings.preprocess(processor, usual, published), config, shapes)
+        spec = replace(spec, distilled=two_heads, registers=0 if two_heads else 1)
+    fallback = MODELS["deit_base" if is_deit else "vit_base"].spec.preprocess.at(pair(config.get("image_size", 224)))
+    preprocess = settings.preprocess(processor, "DeiT" if is_deit else "ViT", fallback)
+    return settings.classifier(spec, preprocess, config, shapes)
 
 
 def convert(tensors: Tensors, spec: Spec) -> Tensors:
     assert isinstance(spec.backbone, ViTSpec)
-    return join_prefix(join_qkv(rename(tensors, TABLE)), spec.backbone)
+    return tables.join_prefix(tables.join_qkv(rename(tensors, _TABLE)), spec.backbone)
 
 
 def _dinov2(config: Config, shapes: Shapes) -> ViTSpec:
@@ -101,6 +92,6 @@ def _dinov2(config: Config, shapes: Shapes) -> ViTSpec:
         mlp_ratio=float(config.get("mlp_ratio", 4)),
         layer_scale=True,
         registers=config.get("num_register_tokens", 4) if has_registers else 0,
-        pooling="class_and_mean" if settings.is_classifier(config, shapes) else "class",
+        pooling="class_and_mean" if settings.has_classifier(config, shapes) else "class",
         position_resize="bicubic_antialiased" if has_registers else "bicubic",
     )
