@@ -44,9 +44,11 @@ def claim(files: Collection[Path] = (), folders: Collection[Path] = (), inputs: 
         for folder in folders:
             stack.enter_context(_locked(folder, _resolved(folder) / _LOCK))
         for file in files:
-            if not any(file.is_relative_to(folder) for folder in folders) and not _is_stream(file):
+            # Pictures may be many thousands, so the lock of their folder stands for them.
+            is_covered = file.suffix == ".png" and any(file.is_relative_to(folder) for folder in folders)
+            if not is_covered and not _is_stream(file):
                 target = _resolved(file)
-                stack.enter_context(_locked(file, target.with_name(f".{target.name}.lock")))
+                stack.enter_context(_locked(file, target.with_name(f".{target.name}{_LOCK}")))
         yield
 
 

@@ -8,7 +8,7 @@ from vitrail.checkpoints import Checkpoint
 from vitrail.engines.graph import Graph, check_close, probe
 from vitrail.engines.runtime import core
 from vitrail.errors import UsageError
-from vitrail.spec import ResNetSpec, Task, to_json
+from vitrail.spec import Task, to_json
 from vitrail.version import __version__
 
 log = logging.getLogger(__name__)
@@ -32,7 +32,7 @@ class Portable:
     def __init__(self, checkpoint: Checkpoint) -> None:
         self.spec = spec = checkpoint.spec
         self.size = spec.preprocess.fixed_size
-        if not self.size and not isinstance(spec.backbone, ResNetSpec):
+        if not self.size and not spec.backbone.any_size_graph:
             raise UsageError("an exported transformer holds one input size: choose it with --size")
         method, self.outputs = _SIGNATURES[spec.task]
         if spec.head and method == "embed":

@@ -61,41 +61,40 @@ def _config(spec: Spec) -> dict[str, Any]:
     mode = next((mode for mode, fit in CROP_MODES.items() if fit == rule.fit), None)
     if not rule.size or not mode:
         _cannot_hold("pictures that are padded or keep their own shape")
-    if isinstance(backbone, ViTSpec):
-        architecture, arguments = _vit(backbone, rule.size, has_head=spec.head is not None)
-    else:
-        architecture, arguments = _swin(backbone, rule.size) if isinstance(backbone, SwinSpec) else _resnet(backbone)
+    match backbone:  # timm replaces `first_conv` and `classifier` when it is asked for other channels or classes
+        case ViTSpec():
+            architecture, arguments = _vit(backbone, rule.size, has_head=spec.head is not None)
+            heads = ["head", "head_dist"] if backbone.distilled else "head"
+            settings = {"first_conv": "patch_embed.proj", "classifier": heads, "fixed_input_size": False}
+        case SwinSpec():
+            architecture, arguments = _swin(backbone, rule.size)
+            settings = {"first_conv": "patch_embed.proj", "classifier": "head.fc", "fixed_input_size": True}
+        case ResNetSpec():
+            architecture, arguments = _resnet(backbone)
+            settings = {"first_conv": "conv1", "classifier": "fc", "fixed_input_size": False}
+        case _:
+            _cannot_hold(f"a {backbone.family}")
     classes = len(spec.labels) if spec.head else 0
     return {
         "exported_by": PRODUCER,
         "architecture": architecture,
         "model_args": arguments,
         "num_classes": classes,
-        "num_features": backbone.pyramid[-1][1],
+        "num_features": backbone.stages[-1].width,
         "label_names": spec.labels[:classes],
         **({"problem_type": "multi_label_classification"} if spec.multi_label else {}),
         **({"pixel_range": rule.pixel_range} if rule.pixel_range else {}),
         "pretrained_cfg": {
             "input_size": [3, *rule.size],
-            "fixed_input_size": isinstance(backbone, SwinSpec),
             "interpolation": rule.filter,
             "crop_pct": rule.crop_fraction,
             "crop_mode": mode,
             "mean": rule.mean,
             "std": rule.std,
             "num_classes": classes,
-            **_ends(spec),
+            **settings,
         },
     }
-
-
-def _ends(spec: Spec) -> dict[str, Any]:
-    """The first and last layer, which timm replaces when it is asked for other channels or classes."""
-    backbone = spec.backbone
-    if isinstance(backbone, ResNetSpec):
-        return {"first_conv": "conv1", "classifier": "fc"}
-    heads = "head.fc" if isinstance(backbone, SwinSpec) else ["head", "head_dist"] if backbone.distilled else "head"
-    return {"first_conv": "patch_embed.proj", "classifier": heads}
 
 
 def _vit(spec: ViTSpec, size: Size, has_head: bool) -> tuple[str, Arguments]:
@@ -125,8 +124,8 @@ def _vit(spec: ViTSpec, size: Size, has_head: bool) -> tuple[str, Arguments]:
 
 
 def _swin(spec: SwinSpec, size: Size) -> tuple[str, Arguments]:
-    for (stride, _), window in zip(spec.pyramid, spec.windows, strict=True):
-        if any(side % (stride * window) for side in size):  # timm pads after the shift, and shrinks its windows
+    for stage, window in zip(spec.stages, spec.windows, strict=True):
+        if any(side % (stage.stride * window) for side in size):  # timm pads after the shift, and shrinks its windows
             _cannot_hold(f"a Swin at {size[0]}x{size[1]}, where windows of {window} leave a remainder")
     return "swin_tiny_patch4_window7_224", {
         **{name: getattr(spec, field) for name, field in SWIN_FIELDS.items()},
