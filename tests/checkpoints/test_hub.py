@@ -36,6 +36,7 @@ class Hub(HTTPServer):
         self.commits = {}
         self.refs = {}
         self.requests = []
+        self.explains_errors = True
 
     def push(self, files, ref="main"):
         commit = f"{len(self.commits) + 10:x}" * 40
@@ -76,7 +77,7 @@ class Handler(BaseHTTPRequestHandler):
         elif not content:
             error = "EntryNotFound"
         self.send_response(404 if error else 200)
-        if error:
+        if error and self.server.explains_errors:
             self.send_header("X-Error-Code", error)
         self.send_header("X-Repo-Commit", commit)
         self.send_header("ETag", hashlib.sha256(content).hexdigest())
@@ -137,7 +138,7 @@ def test_a_failed_refresh_keeps_the_model_that_works(hub):
 def test_a_repository_that_was_tried_before_its_upload_ended(hub):
     files = model_files("ant", "bee")
     hub.push({})
-    assert "is not a model" in hub(LABELS.format(""))[0]
+    assert "has no config.json" in hub(LABELS.format(""))[0]
     hub.push({"config.json": files["config.json"]})
     assert hub("describe('someone/pets').task")[0] == "embed False"  # which remembers this commit
     assert "has no model.safetensors" in hub(LABELS.format(""))[0]
@@ -159,6 +160,12 @@ def test_a_cache_that_another_program_filled_needs_no_network(hub, tmp_path):
     assert hub(size) == ("(224, 224) False", [])
     assert "already" in hub(REFRESH)[0]
     assert hub(size) == ("(96, 96) False", [])
+
+
+def test_a_mirror_that_answers_with_a_plain_404(hub):
+    hub.explains_errors = False
+    assert hub(LABELS.format(""))[0] == "('cat', 'dog') False"
+    assert hub(LABELS.format(""))[1] == []
 
 
 def test_a_missing_repository(hub):

@@ -46,6 +46,7 @@ _POSITION_RESIZE: dict[str, Any] = {
     "timm": "bicubic_antialiased",
     "torchvision": "bicubic_aligned",
 }
+_EXAMPLES: dict[type, str] = {ViTSpec: "vit_base or deit_small", SwinSpec: "swin_tiny", ResNetSpec: "resnet50"}
 _ONLY_FOR_TRAINING = re.compile(r"\w*(criterion|loss|teacher)\w*\.")
 _THIRD_STAGE_BLOCK = re.compile(r"(layers\.2\.blocks|features\.5|layer3)\.\d+")
 _POSITIONS = ("pos_embed", "pos_embedding", "position_embeddings")
@@ -153,8 +154,9 @@ def _spec_by_shapes(shapes: Shapes, library: str, family: type) -> Spec:
         for name, backbone in published.items():
             if backbone.depths[2] == depth and backbone.features == features and (spec := architectures.named(name)):
                 return spec
-    example = {ViTSpec: "vit_base or deit_small", SwinSpec: "swin_tiny"}.get(family, "resnet50")
-    raise UsageError(f"the file does not say which architecture it holds: add --arch with a name such as {example}")
+    raise UsageError(
+        f"the file does not say which architecture it holds: add --arch with a name like {_EXAMPLES[family]}"
+    )
 
 
 def _with_library_defaults(spec: Spec, library: str, shapes: Shapes) -> Spec:
@@ -190,6 +192,5 @@ def _with_stored_geometry(spec: Spec, shapes: Shapes) -> Spec:
         windows = architectures.swin_windows(shapes)
         if len(windows) == len(backbone.windows) and windows != backbone.windows:
             backbone = replace(backbone, windows=windows)
-            last_stride, _ = backbone.pyramid[-1]
-            preprocess = architectures.at_side(preprocess, windows[-1] * last_stride)
+            preprocess = architectures.at_side(preprocess, windows[-1] * backbone.stages[-1].stride)
     return replace(spec, backbone=backbone, preprocess=preprocess)

@@ -69,7 +69,7 @@ def _load(path: Path) -> Any:
         try:
             if zipfile.is_zipfile(path):
                 names = torch.serialization.get_unsafe_globals_in_checkpoint(path)
-            substitutes = [(_substitute(name), name) for name in {*names, *_USUAL_CLASSES}]
+            substitutes: list[Any] = [(_substitute(name), name) for name in {*names, *_USUAL_CLASSES}]
             with torch.serialization.safe_globals(substitutes), warnings.catch_warnings(action="ignore"):
                 return torch.load(stream, map_location="cpu", weights_only=True)
         except Exception as error:

@@ -18,7 +18,6 @@ log = logging.getLogger(__name__)
 
 CONFIG = "config.json"
 WEIGHTS = (SAFETENSORS, f"{SAFETENSORS}.index.json", "pytorch_model.bin", "pytorch_model.bin.index.json")
-NOT_A_MODEL = f"is not a model: it has neither {DESCRIPTION} nor {CONFIG}"
 
 
 class Folder:
@@ -111,24 +110,24 @@ class HubRepository(Folder):
         return None
 
     def _use_current_commit(self) -> None:
-        from huggingface_hub import errors, get_hf_file_metadata, hf_hub_url
+        from huggingface_hub import get_hf_file_metadata, hf_hub_url
 
         for name in (CONFIG, DESCRIPTION):
-            with self._request(name), suppress(errors.RemoteEntryNotFoundError):
+            with self._request(name):
                 commit = get_hf_file_metadata(hf_hub_url(self._repository, name, revision=self._revision)).commit_hash
                 if not commit or not commit.isalnum():
                     raise ValueError("the server's answer names no commit")
                 self.commit = commit
                 self.path = self._cache / "snapshots" / commit
                 return
-        raise VitrailError(f"{self.name} {NOT_A_MODEL}")
+        raise VitrailError(f"cannot download {self.name} as a model: the server has no {CONFIG} or {DESCRIPTION} for it")
 
     def _download(self, name: str) -> Path | None:
         from huggingface_hub import errors, get_hf_file_metadata, hf_hub_download, hf_hub_url
 
         if name.endswith((".safetensors", ".bin")):
             log.info("fetching %s of %s", name, self.name)
-        with self._request(name), suppress(errors.RemoteEntryNotFoundError):
+        with self._request(name):
             with suppress(errors.HfHubHTTPError):  # with no network this fails at once, where a download keeps trying
                 get_hf_file_metadata(hf_hub_url(self._repository, name, revision=self.commit))
             return Path(hf_hub_download(self._repository, name, revision=self.commit))
@@ -136,7 +135,7 @@ class HubRepository(Folder):
 
     @contextmanager
     def _request(self, name: str) -> Iterator[None]:
-        """Turn the client's telemetry off during a request for the file `name`, and its errors into one line."""
+        """Ask for the file `name` with telemetry off. If there is no such file, the block ends with no error."""
         from huggingface_hub import constants, errors
 
         users_setting = constants.HF_HUB_DISABLE_TELEMETRY
@@ -150,7 +149,10 @@ class HubRepository(Folder):
         except (errors.RepositoryNotFoundError, errors.HFValidationError) as error:
             raise VitrailError(f"{self.name} is neither a path here nor a public Hugging Face repository") from error
         except Exception as error:  # the errors of the client's HTTP library share no base class with its own
-            reason = str(error.__cause__ or error).strip().partition("\n")[0]
+            cause = error if isinstance(error, errors.HfHubHTTPError) else error.__cause__ or error
+            if isinstance(cause, errors.HfHubHTTPError) and cause.response.status_code == 404:
+                return  # by the status and not the error's class, because mirrors do not say what is missing
+            reason = str(cause).strip().partition("\n")[0]
             raise VitrailError(
                 f"cannot download {name} of {self.name}; check the network, or give a local folder: {reason}"
             ) from error

@@ -12,7 +12,7 @@ from types import ModuleType
 from vitrail.catalog import MODELS
 from vitrail.checkpoints import bare, native, timm, transformers
 from vitrail.checkpoints.checkpoint import Checkpoint
-from vitrail.checkpoints.repository import CONFIG, NOT_A_MODEL, WEIGHTS, Folder, HubRepository, read_json
+from vitrail.checkpoints.repository import CONFIG, WEIGHTS, Folder, HubRepository, read_json
 from vitrail.checkpoints.tables import Convert, Shapes, Tensors
 from vitrail.checkpoints.weights import SAFETENSORS, Weights
 from vitrail.errors import UsageError, VitrailError
@@ -114,7 +114,7 @@ def _is_native(folder: Folder) -> bool:
         return True
     if found := folder.find(CONFIG, native.DESCRIPTION):
         return found.name == native.DESCRIPTION
-    raise VitrailError(f"{folder.name} {NOT_A_MODEL}")
+    raise VitrailError(f"{folder.name} is not a model: it has neither {native.DESCRIPTION} nor {CONFIG}")
 
 
 def _read_config(folder: Folder, shapes: Shapes) -> tuple[Spec, ModuleType]:

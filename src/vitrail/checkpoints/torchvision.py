@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from vitrail.catalog import SWIN, VIT
 from vitrail.checkpoints.tables import Table, Tensors, join_prefix, rename, stage_blocks
-from vitrail.spec import BackboneSpec, Preprocess, Spec, ViTSpec
+from vitrail.spec import BackboneSpec, Preprocess, ResNetSpec, Spec, SwinSpec, ViTSpec
 
 _MLP: Table = {"mlp.0": "mlp.up", "mlp.3": "mlp.down", "mlp.linear_1": "mlp.up", "mlp.linear_2": "mlp.down"}
 _VIT: Table = {
@@ -63,6 +63,7 @@ def convert(tensors: Tensors, spec: Spec) -> Tensors:
     if isinstance(backbone, ViTSpec):
         blocks = {f"encoder.layers.encoder_layer_{index}": f"blocks.{index}" for index in range(backbone.depth)}
         return join_prefix(rename(tensors, {**_VIT, **blocks}), backbone)
+    assert isinstance(backbone, SwinSpec | ResNetSpec)
     blocks = {
         f"features.{2 * stage}" if index is None else f"features.{2 * stage + 1}.{index}": name
         for stage, index, name in stage_blocks(backbone)

@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 from vitrail.catalog import CLIP_MEAN, CLIP_STD, HALF, RESNET, SWIN, VIT
 from vitrail.checkpoints.tables import Config, Shapes, pair, refuse, require, square_patch
-from vitrail.spec import Activation, BackboneSpec, Preprocess, Size, Spec, SwinSpec, ViTSpec
+from vitrail.spec import Activation, BackboneSpec, Preprocess, ResNetSpec, Size, Spec, SwinSpec, ViTSpec
 
 # timm's constructor arguments, and the fields of the spec that they set.
 VIT_FIELDS = {"embed_dim": "width", "depth": "depth", "num_heads": "heads", "mlp_ratio": "mlp_ratio"}
@@ -81,7 +81,7 @@ def with_arguments(backbone: BackboneSpec, arguments: Config, size: Size) -> Bac
         backbone = _vit(backbone, unread, size)
     elif isinstance(backbone, SwinSpec):
         backbone = _swin(backbone, unread, size)
-    else:
+    elif isinstance(backbone, ResNetSpec):
         backbone = replace(backbone, depths=tuple(unread.pop("layers", backbone.depths)))
     for name, value in unread.items():
         if (name, value) != ("global_pool", "avg"):  # which is how a Swin and a ResNet always pool
@@ -137,10 +137,10 @@ def _swin(spec: SwinSpec, arguments: dict[str, Any], size: Size) -> SwinSpec:
     if not isinstance(requested, list) or len(requested) == 2:  # one size for all stages
         requested = [requested] * stages
     windows = []
-    for window, (stride, _) in zip(map(pair, requested), spec.pyramid, strict=True):
+    for window, stage in zip(map(pair, requested), spec.stages, strict=True):
         # timm shrinks a window that is larger than the stage's feature map.
-        rows = min(window[0], math.ceil(size[0] / stride))
-        columns = min(window[1], math.ceil(size[1] / stride))
+        rows = min(window[0], math.ceil(size[0] / stage.stride))
+        columns = min(window[1], math.ceil(size[1] / stage.stride))
         if rows != columns:
             refuse(f"a window of {rows}x{columns}")
         windows.append(rows)

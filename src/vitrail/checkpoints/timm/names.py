@@ -70,6 +70,7 @@ def _table(backbone: BackboneSpec, original_swin: bool, fc_norm: bool) -> Table:
             for stage, index, name in stage_blocks(backbone)
         }
         return {**_SWIN, **blocks}
+    assert isinstance(backbone, ViTSpec)
     table = dict(_VIT)
     if backbone.distilled:
         table |= {"head": "head.labels", "head_dist": "head.teacher"}

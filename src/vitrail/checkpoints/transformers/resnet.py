@@ -19,7 +19,7 @@ _TABLE: Table = {
 def backbone(config: Config) -> ResNetSpec:
     first, second, third, fourth = config.get("depths", ResNetSpec.depths)
     spec = ResNetSpec(depths=(first, second, third, fourth), bottleneck=config.get("layer_type") != "basic")
-    require(config, num_channels=3, embedding_size=64, hidden_sizes=[channels for _, channels in spec.pyramid])
+    require(config, num_channels=3, embedding_size=64, hidden_sizes=[stage.width for stage in spec.stages])
     require(config, hidden_act="relu", downsample_in_first_stage=False, downsample_in_bottleneck=False)
     return spec
 
