@@ -10,11 +10,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from PIL import Image
 
 from vitrail.catalog import DEFAULT
 from vitrail.checkpoints import Checkpoint, open_checkpoint
-from vitrail.data.decode import ImageLike
+from vitrail.data.decode import ImageLike, is_one_image
 from vitrail.data.read import read_dataset
 from vitrail.data.scan import find_images
 from vitrail.errors import UnreadableImage, UsageError
@@ -129,7 +128,8 @@ class Model:
 
             if (now := stamp(self._module)) != self._module_stamp:
                 changed = Checkpoint.from_module(self.spec, self._module, self._runner.checkpoint.extras)
-                self._runner, self._module_stamp = self._runner_for(changed), now
+                self._runner = self._runner_for(replace(changed, seen=self._runner.checkpoint.seen))
+                self._module_stamp = now
         return self._runner
 
     def predict(self, images: Images, *, labels: Sequence[str] | None = None, threshold: float | None = None) -> Any:
@@ -174,9 +174,13 @@ class Model:
 
         return embed_text(self.runner, [texts] if isinstance(texts, str) else texts)
 
-    def evaluate(self, data: PathLike) -> dict[str, Any]:
-        """The task's figures on the validation part of `data`, or on all of it where it has no parts."""
-        return self.runner.evaluate(read_dataset(Path(data)))
+    def evaluate(
+        self, data: PathLike, *, all: bool = False, task: str | None = None, classes: str | None = None
+    ) -> dict[str, Any]:
+        """The task's figures on the images of `data` that the model has not learnt from, or on `all` of them."""
+        from vitrail.inference.evaluation import evaluate
+
+        return evaluate(self.runner, read_dataset(Path(data), task, classes, model=self.spec), everything=all)
 
     def explain(self, image: ImageLike, **options: Any) -> "Heatmap":
         """Where in `image` the evidence for a class lies. The options are those of `vitrail.explain.explain`."""
@@ -193,13 +197,17 @@ class Model:
         calibrate: PathLike | None = None,
         minutes: float | None = None,
         seed: int = 0,
+        task: str | None = None,
+        classes: str | None = None,
     ) -> "Model":
         """The fastest form of this model that loses at most `max_drop` points on `data`. It has a `report`."""
         started = time.time()
-        from vitrail.optimize.run import optimize
+        from vitrail.optimize.run import Request, optimize
 
-        folder, more = (None if path is None else Path(path) for path in (output, calibrate))
-        checkpoint, report = optimize(self.runner, Path(data), folder, max_drop, more, minutes, seed, started)
+        folder = None if output is None else Path(output)
+        more = None if calibrate is None else Path(calibrate)
+        request = Request(Path(data), task, classes, more, max_drop, minutes, seed, started)
+        checkpoint, report = optimize(self.runner, request, folder)
         model = Model(self._runner_for(open_checkpoint(folder) if folder else checkpoint))
         model.report = report
         return model
@@ -224,13 +232,14 @@ class Model:
 def _is_one(images: object) -> bool:
     if isinstance(images, str | os.PathLike):
         return not Path(images).is_dir()
-    return images.ndim != 4 if isinstance(images, np.ndarray) else isinstance(images, Image.Image)
+    return is_one_image(images)
 
 
 def _lists(images: Any) -> Iterator[list[ImageLike]]:
     """The images, with each folder replaced by the files in it. A generator, which may be endless, comes in parts."""
     alone = isinstance(images, str | os.PathLike) or _is_one(images) or not isinstance(images, Iterable)
-    limit, given = _PART if isinstance(images, Iterator) else None, iter([images] if alone else images)
+    given = iter([images] if alone else images)
+    limit = _PART if isinstance(images, Iterator) else None
     while part := list(islice(given, limit)):
         found = (find_images([Path(image)]) if isinstance(image, str | os.PathLike) else [image] for image in part)
         yield list(chain.from_iterable(found))

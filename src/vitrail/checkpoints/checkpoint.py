@@ -23,6 +23,7 @@ class Checkpoint:
     tensors: Callable[[], Tensors]  # they may share memory with a file or with each other's callers: do not change them
     identity: str | None = None  # changes whenever the weights do, but not with `spec`; None for weights in memory
     extras: Mapping[str, Path] = field(default_factory=dict)  # files that travel with the model, by name
+    seen: bytes | None = None  # the record of the images that it has seen, as `data.seen.Seen` stores it
     name: str = "the checkpoint"  # for messages
 
     @classmethod
@@ -47,7 +48,7 @@ class Checkpoint:
 
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write the native format. Whenever this is interrupted, the folder holds the old model or the new one."""
-        native.write(Path(folder), self.spec, self.module().state_dict(), self.extras)
+        native.write(Path(folder), self.spec, self.module().state_dict(), self.extras, self.seen)
 
     def _check(self, found: Tensors, wanted: Tensors) -> None:
         faults = {

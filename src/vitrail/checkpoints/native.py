@@ -6,7 +6,7 @@ what waits under the id of the weights that it found, so it never pairs them wit
 """
 
 import json
-import os
+import logging
 import shutil
 import uuid
 from collections.abc import Callable, Mapping
@@ -16,60 +16,72 @@ from vitrail.checkpoints.tables import Tensors
 from vitrail.checkpoints.weights import SAFETENSORS, open_safetensors, stamp
 from vitrail.errors import UsageError, VitrailError
 from vitrail.files import atomic, remove
+from vitrail.outputs import MODEL_DESCRIPTION, claim_model, is_model_folder
 from vitrail.spec import Spec, from_json, to_json
 
-DESCRIPTION = "vitrail.json"
-_MARKER = ".vitrail"
+log = logging.getLogger(__name__)
+
+DESCRIPTION = MODEL_DESCRIPTION
+OPTIMIZATION_REPORT = "optimization.json"
+_SEEN = "seen.bin"
 _WAITING = ".saving-"
-_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep", ".ipynb_checkpoints"}
+
+is_native = is_model_folder
 
 
-def is_native(folder: Path) -> bool:
-    """Whether the folder holds a model, or a run that is to write one."""
-    return (folder / DESCRIPTION).exists() or (folder / _MARKER).exists()
+def check_holds_no_original(folder: Path) -> None:
+    """Raise if the folder holds a trainable model, or a run, that `optimize` did not write."""
+    is_original = (folder / "training.json").exists()
+    if (folder / DESCRIPTION).exists():
+        is_unchanged_copy = (folder / OPTIMIZATION_REPORT).exists() and not is_original
+        is_original = not (is_unchanged_copy or read_description(folder / DESCRIPTION).approximate)
+    if is_original:
+        raise UsageError(
+            f"{folder} holds a trainable model, which an optimised one never replaces: choose another folder"
+        )
 
 
-def claim_output(folder: str | os.PathLike[str]) -> None:
-    """Make the folder and mark it as a model's, unless it holds something else."""
-    folder = Path(folder)
-    if folder.exists() and not is_native(folder):
-        if not folder.is_dir():
-            raise UsageError(f"{folder} is a file, and a model is saved as a folder: choose another name")
-        if any(entry.name not in _LITTER for entry in folder.iterdir()):
-            raise UsageError(f"{folder} holds something other than a vitrail model: choose a new or empty folder")
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / _MARKER).touch()
-
-
-def write(folder: Path, spec: Spec, tensors: Tensors, extras: Mapping[str, Path]) -> None:
-    from filelock import FileLock
+def write(folder: Path, spec: Spec, tensors: Tensors, extras: Mapping[str, Path], seen: bytes | None) -> None:
     from safetensors import SafetensorError
     from safetensors.torch import save_file
 
-    claim_output(folder)
+    if spec.approximate:
+        check_holds_no_original(folder)
     save_id = uuid.uuid4().hex
     waiting = folder / f"{_WAITING}{save_id}"
-    with FileLock(folder / ".vitrail.lock"):
+    header = {"format": "pt", "id": save_id, "extras": json.dumps(list(extras))}
+    if seen:
+        header["seen"] = _SEEN
+    with claim_model(folder):
         try:
             with atomic(waiting / DESCRIPTION) as draft:
                 draft.write_text(to_json(spec), encoding="utf-8")
             for name, path in extras.items():
                 with atomic(waiting / name) as draft:
                     shutil.copyfile(path, draft)
+            if seen:
+                with atomic(waiting / _SEEN) as draft:
+                    draft.write_bytes(seen)
             with atomic(waiting / SAFETENSORS) as draft:
-                save_file(tensors, draft, {"format": "pt", "id": save_id, "extras": json.dumps(list(extras))})
+                save_file(tensors, draft, header)
                 shutil.copymode(waiting / DESCRIPTION, draft)  # safetensors makes files that only their owner can read
         except (OSError, SafetensorError) as error:
             remove(waiting)
             raise VitrailError(f"cannot save the model in {folder}: {error}") from error
-        for name in (SAFETENSORS, *extras, DESCRIPTION):
+        for name in (SAFETENSORS, *extras, *([_SEEN] if seen else []), DESCRIPTION):
             (waiting / name).replace(folder / name)
         for leftover in folder.glob(f"{_WAITING}*"):
             remove(leftover)
+        if not seen:
+            remove(folder / _SEEN)
+        if not spec.approximate:
+            remove(folder / OPTIMIZATION_REPORT)
 
 
-def read(find: Callable[[str], Path], weights: Path) -> tuple[Spec, Callable[[], Tensors], str, dict[str, Path]]:
-    """The description, tensors, identity and extras that belong to `weights`. `find` gives a file beside them."""
+def read(
+    find: Callable[[str], Path], weights: Path
+) -> tuple[Spec, Callable[[], Tensors], str, dict[str, Path], bytes | None]:
+    """The description, tensors, identity, extras and record of `weights`. `find` gives a file beside them."""
     opened_as, inode = stamp(weights), weights.stat().st_ino
     file = open_safetensors(weights)  # stays open, so that the tensors outlive a later save into the same folder
     header = file.metadata() or {}
@@ -86,10 +98,15 @@ def read(find: Callable[[str], Path], weights: Path) -> tuple[Spec, Callable[[],
         return {name: torch.from_numpy(file.get_tensor(name)) for name in file.keys()}  # noqa: SIM118 (not a dict)
 
     spec = read_description(locate(DESCRIPTION))
+    try:
+        seen = locate(_SEEN).read_bytes() if "seen" in header else None
+    except VitrailError:
+        log.warning("%s has lost its %s, so its figures may count training images", weights.parent, _SEEN)
+        seen = None
     if stamp(weights) != opened_as:  # another process has just saved here
         return read(find, weights)
     extras = {name: locate(name) for name in json.loads(header.get("extras", "[]")) if Path(name).name == name}
-    return spec, tensors, f"{opened_as} {header.get('id')}", extras
+    return spec, tensors, f"{opened_as} {header.get('id')}", extras, seen
 
 
 def read_description(path: Path) -> Spec:

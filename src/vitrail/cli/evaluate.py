@@ -1,25 +1,30 @@
 """vitrail evaluate"""
 
-from typer import Exit
+from typing import Annotated
+
+from typer import Exit, Option
 
 import vitrail
 from vitrail.catalog import DEFAULT
-from vitrail.cli.options import Arch, Data, Device, Json, Precision, Size, Source
+from vitrail.cli.options import Arch, Classes, Data, Device, Json, Precision, Size, Source, Task
 from vitrail.cli.printing import print_figures, print_json
 
 
 def evaluate(
     data: Data,
     source: Source = DEFAULT,
+    everything: Annotated[bool, Option("--all", help="Measure all the images, the training ones too.")] = False,
+    task: Task = None,
+    classes: Classes = None,
     arch: Arch = None,
     size: Size = None,
     precision: Precision = "auto",
     device: Device = "auto",
     json: Json = False,
 ) -> None:
-    """Measure a model on labelled images, overall and by class."""
+    """Measure a model on labelled images that it has not learnt from, overall and by class."""
     model = vitrail.load(source, arch=arch, size=size, precision=precision, device=device, distributed=True)
-    figures = model.evaluate(data)
+    figures = model.evaluate(data, all=everything, task=task, classes=classes)
     if model.runner.ranks.first:
         (print_json if json else print_figures)(figures)
     raise Exit(int(bool(figures["unreadable"])))

@@ -7,7 +7,7 @@ from typer import Option
 
 import vitrail
 from vitrail.catalog import DEFAULT
-from vitrail.cli.options import Arch, Data, Device, Json, Precision, Seed, Size, Source
+from vitrail.cli.options import Arch, Classes, Data, Device, Json, Precision, Seed, Size, Source, Task
 from vitrail.cli.printing import print_json
 
 
@@ -18,6 +18,8 @@ def optimize(
     max_drop: Annotated[float, Option(metavar="POINTS", help="The top-1, mIoU, mAP or cosine to spare.")] = 1.0,
     calibrate: Annotated[Path | None, Option(metavar="PATH", help="More images to search on, unlabelled.")] = None,
     minutes: Annotated[float | None, Option(metavar="N", help="The most time to take: 15, or 30 if large.")] = None,
+    task: Task = None,
+    classes: Classes = None,
     arch: Arch = None,
     size: Size = None,
     precision: Precision = "auto",
@@ -27,7 +29,9 @@ def optimize(
 ) -> None:
     """Find the fastest form of a model that stays inside an accuracy budget."""
     model = vitrail.load(source, arch=arch, size=size, precision=precision, device=device)
-    report = model.optimize(data, output, max_drop=max_drop, calibrate=calibrate, minutes=minutes, seed=seed).report
+    report = model.optimize(
+        data, output, max_drop=max_drop, calibrate=calibrate, minutes=minutes, seed=seed, task=task, classes=classes
+    ).report
     if json:
         print_json({name: value for name, value in report.items() if name != "curve"})
         return
@@ -35,7 +39,9 @@ def optimize(
         "speed": f"{report['speedup']:.2f} times the original's, {report['images_per_second']:.1f} images a second"
     }
     if "agreement" in report:
-        lines["agreement"] = f"{report['agreement']:.1%} of {report['images']} images that the search never saw"
+        lines["agreement"] = (
+            f"{report['agreement']:.1%} of {report['images']} images that neither training nor the search saw"
+        )
     for name in filter(report.__contains__, ("expected_drop", "drop")):
         lines[name.replace("_", " ")] = "{points:.2f} points (95% interval {low:.2f} to {high:.2f})".format(
             **report[name]

@@ -7,6 +7,12 @@ from typer import Argument, Option
 
 Paths = Annotated[list[Path], Argument(metavar="PATH...", help="Images, or folders to search for them.")]
 Data = Annotated[Path, Argument(metavar="DATA", help="A data set: its layout says what it is.")]
+Task = Annotated[
+    str | None, Option("--task", metavar="T", help="How to read DATA: classify, segment, detect, mae or clip.")
+]
+Classes = Annotated[
+    str | None, Option("--classes", metavar="top|leaf", help="Which level of nested folders names the classes.")
+]
 Source = Annotated[
     str, Option("--model", metavar="M", help="A short name, a Hugging Face repository, a file or a folder.")
 ]

@@ -29,15 +29,11 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
 
 
 def print_figures(figures: Mapping[str, Any]) -> None:
-    """An evaluation: the table by class, if it has one, then the overall figures."""
+    """An evaluation: the table by class, the overall figures, and which images they come from."""
+    from vitrail.results.tables import class_rows, overall_rows
 
-    def show(name: str, value: object) -> object:
-        if isinstance(value, float):
-            return f"{value:.4f}" if name == "loss" else f"{value:.2%}"
-        return "-" if value is None else value
-
-    if classes := figures.get("classes"):
-        print_table(list(classes[0]), ([show(*item) for item in row.items()] for row in classes))
+    for rows in filter(None, (class_rows(figures), overall_rows(figures))):
+        print_table(list(rows[0]), (list(row.values()) for row in rows))
         print()
-    overall = {name: value for name, value in figures.items() if isinstance(value, int | float)}
-    print_table(list(overall), [[show(*item) for item in overall.items()]])
+    for note in figures["notes"]:
+        print(note)

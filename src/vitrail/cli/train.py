@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from vitrail.cli.options import Arch, Data, Device, Json, Precision, Seed, Size
+from vitrail.cli.options import Arch, Classes, Data, Device, Json, Precision, Seed, Size, Task
 from vitrail.cli.printing import print_figures, print_json
 from vitrail.ranks import Ranks
 
@@ -22,7 +22,8 @@ def train(
     tune: Annotated[str | None, Option(metavar="head|full", help="Train only the head, or every layer.")] = None,
     teacher: Annotated[str | None, Option(metavar="M", help="A classifier to distil from.")] = None,
     distill: Annotated[str | None, Option(metavar="hard|soft", help="Learn its decisions, or its scores.")] = None,
-    task: Annotated[str | None, Option(metavar="mae|clip", help="Learn without class labels.")] = None,
+    task: Task = None,
+    classes: Classes = None,
     detector: Annotated[str | None, Option(metavar="dense|detr", help="The head that learns boxes.")] = None,
     arch: Arch = None,
     size: Size = None,
@@ -40,6 +41,7 @@ def train(
         arch=arch,
         scratch=scratch,
         task=task,
+        classes=classes,
         minutes=minutes,
         epochs=epochs,
         size=size,

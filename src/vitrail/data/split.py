@@ -23,14 +23,14 @@ def split(
     starting with the images that were `held_out` before. `val` is empty if no class can spare a picture.
     """
     barred = {groups[path] for path in learnt}
-    trained = {groups[sample.path] for sample in dataset.train}
+    trained = barred | {groups[sample.path] for sample in dataset.train}
     train = dataset.train
-    val = tuple(sample for sample in dataset.val if groups[sample.path] not in trained and groups[sample.path] not in barred)
+    val = tuple(sample for sample in dataset.val if groups[sample.path] not in trained)
     if not val:
         aside = _set_aside(dataset, groups, seed, fraction, barred, {groups[path] for path in held_out})
         train = tuple(sample for sample in dataset.train if groups[sample.path] not in aside)
         val = tuple(sample for sample in dataset.train if groups[sample.path] in aside)
-    return replace(dataset, train=train, val=val, groups=groups)
+    return replace(dataset, train=train, val=val)
 
 
 def _set_aside(

@@ -1,7 +1,7 @@
 """Choosing the images that a model may be measured on, and saying what a figure from them is worth."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -53,17 +53,17 @@ def identify(
     return Selection(tuple(samples), {path: known[path] for path in roles}, copies)
 
 
-def provenance(measured: Iterable[Role], left_out: Iterable[Role]) -> dict[str, Any]:
-    """The entries of a set of figures that say which images they come from: `left_out` and `notes`."""
-    used = Counter(measured)
-    omitted = Counter(left_out)
+def provenance(roles: Mapping[Path, Role], measured: Collection[Path]) -> dict[str, Any]:
+    """The `left_out` and `notes` of figures that were `measured` on some of the images in `roles`."""
+    used = Counter(role for path, role in roles.items() if path in measured)
+    omitted = Counter(role for path, role in roles.items() if path not in measured)
     notes = []
     if omitted[Role.LEARNT]:
         notes.append(f"Left out {omitted[Role.LEARNT]:,} images that the model was trained on.")
     if omitted[Role.COPY]:
         notes.append(f"Left out {omitted[Role.COPY]:,} copies or near copies of training images.")
     if trained := used[Role.LEARNT] + used[Role.COPY]:
-        notes.append(f"{trained:,} of the images are training images or their copies, so the figures are too high.")
+        notes.append(f"{trained:,} of the images count as training images, so expect less on new ones.")
     for role, caveat in _CAVEATS.items():
         if used[role]:
             notes.append(f"{used[role]:,} held-out images {caveat}, so expect a little less on new ones.")

@@ -30,9 +30,7 @@ class Deletion:
         self.count = int(self.cells[-1, -1]) + 1
         self.removed = np.linspace(0, 1, steps + 1)
         self._shuffled = np.random.default_rng(0).permutation(self.count)
-        self._score_of_mask: dict[
-            bytes, float
-        ] = {}  # curves share their ends, and maps share the random curve
+        self._score_of_mask: dict[bytes, float] = {}  # curves share their ends, and maps share the random curve
 
     def measure(self, values: np.ndarray) -> Faithfulness:
         order = self.ranking(values)

@@ -1,6 +1,6 @@
 """Classification, with one label an image or several."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from vitrail.data.dataset import Dataset, Sample
@@ -31,6 +31,8 @@ def plan_evaluation(spec: Spec, dataset: Dataset) -> tuple[Dataset, Request]:
     return dataset.relabelled(spec.labels), Request()
 
 
-def measure(answers: Iterable[tuple[Sample, Classification]], dataset: Dataset) -> dict[str, Any]:
+def measure(
+    answers: Iterable[tuple[Sample, Classification]], dataset: Dataset, groups: Sequence[int]
+) -> dict[str, Any]:
     figures = multi_label_figures if dataset.multi_label else single_label_figures
-    return figures(((sample.classes, result.scores) for sample, result in answers), dataset.labels)
+    return figures(((sample.classes, result.scores) for sample, result in answers), dataset.labels, groups)

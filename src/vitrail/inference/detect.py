@@ -1,6 +1,6 @@
 """Detection, with a dense head or with DETR."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -35,8 +35,9 @@ def plan_evaluation(spec: Spec, dataset: Dataset) -> tuple[Dataset, Request]:
     return dataset.relabelled(spec.labels), Request(threshold=0.0 if isinstance(spec.head, DETRSpec) else _DENSE_FLOOR)
 
 
-def measure(answers: Iterable[tuple[Sample, Detection]], dataset: Dataset) -> dict[str, Any]:
-    return box_figures(((each.boxes, found) for each, found in answers if each.boxes is not None), dataset.labels)
+def measure(answers: Iterable[tuple[Sample, Detection]], dataset: Dataset, groups: Sequence[int]) -> dict[str, Any]:
+    pairs = ((sample.boxes, found) for sample, found in answers if sample.boxes is not None)
+    return box_figures(pairs, dataset.labels, groups)
 
 
 def _detection(answer: Answer, spec: Spec, threshold: float | None) -> Detection:

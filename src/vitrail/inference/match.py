@@ -66,10 +66,11 @@ def plan_evaluation(spec: Spec, dataset: Dataset) -> tuple[Dataset, Request]:
     return Dataset("match", tuple(captions), val=samples), Captions(tuple(captions))
 
 
-def measure(answers: Iterable[tuple[Sample, Match]], dataset: Dataset) -> dict[str, Any]:
+def measure(answers: Iterable[tuple[Sample, Match]], dataset: Dataset, groups: Sequence[int]) -> dict[str, Any]:
     if dataset.task == "classify":
-        return classify.measure(answers, dataset)
-    return retrieval_figures(((sample.classes, result.logits) for sample, result in answers), len(dataset.labels))
+        return classify.measure(answers, dataset, groups)
+    pairs = ((sample.classes, result.logits) for sample, result in answers)
+    return retrieval_figures(pairs, len(dataset.labels), groups)
 
 
 def caption_key(sample: Sample) -> str:

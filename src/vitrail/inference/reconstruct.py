@@ -1,6 +1,6 @@
 """A masked autoencoder paints in the patches that were hidden from it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from statistics import fmean
 from typing import Any
 
@@ -28,7 +28,9 @@ def plan_evaluation(spec: Spec, dataset: Dataset) -> tuple[Dataset, Request]:
     return dataset, Request()
 
 
-def measure(answers: Iterable[tuple[Sample, Reconstruction]], dataset: Dataset) -> dict[str, Any]:
+def measure(
+    answers: Iterable[tuple[Sample, Reconstruction]], dataset: Dataset, groups: Sequence[int]
+) -> dict[str, Any]:
     return {"loss": fmean(result.loss for _, result in answers)}
 
 

@@ -6,24 +6,20 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
-from pathlib import Path
 from types import ModuleType
-from typing import Any
 
 import numpy as np
 
 from vitrail.checkpoints import Checkpoint
-from vitrail.data.dataset import Dataset, Sample
-from vitrail.data.decode import ImageLike, image_size, open_image
+from vitrail.data.decode import ImageLike, image_size
 from vitrail.data.frame import Frame
 from vitrail.data.prefetch import cores
 from vitrail.engines.base import Answer, Engine
 from vitrail.engines.cascade import CascadeEngine
 from vitrail.engines.choose import choose_engine
 from vitrail.engines.devices import check_precision, choose_device
-from vitrail.errors import UnreadableImage, UsageError, VitrailError
+from vitrail.errors import UnreadableImage, UsageError
 from vitrail.planning import check_fits
-from vitrail.progress import track
 from vitrail.ranks import Ranks
 from vitrail.results.base import Result
 
@@ -75,30 +71,10 @@ class Runner:
         for answer in self.ranks.share(partial(self.answer, method="embed"), images):
             yield answer.outputs[0] if isinstance(answer, Answer) else answer
 
-    def evaluate(self, dataset: Dataset) -> dict[str, Any]:
-        """The task's figures on the validation images, or on all where there is no split."""
-        task = self.task
-        dataset, request = task.plan_evaluation(self.spec, dataset)
-        samples, unreadable = dataset.evaluation, []
-
-        def answers() -> Iterator[tuple[Sample, Result]]:
-            results = track(self.predict([sample.path for sample in samples], request), "Evaluating", len(samples))
-            for sample, result in zip(samples, results, strict=True):
-                if isinstance(result, UnreadableImage):
-                    log.warning("%s", result)
-                    unreadable.append(str(sample.path))
-                else:
-                    yield sample, result
-            if len(unreadable) == len(samples):
-                raise VitrailError("there is no readable image to evaluate on")
-
-        figures = task.measure(answers(), dataset)
-        return {"images": len(samples) - len(unreadable), **figures, "unreadable": unreadable}
-
     def _fitting(self, image: ImageLike) -> ImageLike:
         """`image`, unless its own size is more than the model can take here."""
         with suppress(UnreadableImage):
-            original = image_size(image) if isinstance(image, Path) else open_image(image).size
+            original = image_size(image)
             check_fits(
                 self.spec, Frame.of(original, self.spec.preprocess).size, training=False, batch=1, device=self.device
             )

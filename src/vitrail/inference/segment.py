@@ -1,7 +1,7 @@
 """Segmentation. Beyond a picture and its mask, memory holds only the few tiles that are under way."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -54,5 +54,7 @@ def plan_evaluation(spec: Spec, dataset: Dataset) -> tuple[Dataset, Request]:
     return dataset.relabelled(spec.labels), Request()
 
 
-def measure(answers: Iterable[tuple[Sample, Segmentation]], dataset: Dataset) -> dict[str, Any]:
-    return mask_figures(((dataset.read_mask(sample), result.mask) for sample, result in answers), dataset.labels)
+def measure(answers: Iterable[tuple[Sample, Segmentation]], dataset: Dataset, groups: Sequence[int]) -> dict[str, Any]:
+    return mask_figures(
+        ((dataset.read_mask(sample), result.mask) for sample, result in answers), dataset.labels, groups
+    )

@@ -26,7 +26,8 @@ class Tile(NamedTuple):
 def open_for(source: ImageLike, spec: Spec) -> Picture:
     """Decode a picture, reduced where all of it goes into one input."""
     size = spec.preprocess.size
-    return open_image(source, None if isinstance(spec.head, SegmenterSpec) and spec.head.tile == size else size)
+    is_tiled = isinstance(spec.head, SegmenterSpec) and spec.head.tile == size
+    return open_image(source, None if is_tiled else size, spec.preprocess.pixel_range)
 
 
 def whole_frame(original: Size, spec: Spec) -> Frame:

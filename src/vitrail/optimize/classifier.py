@@ -7,6 +7,7 @@ from copy import deepcopy
 from dataclasses import replace
 from typing import Any
 
+import torch
 from torch import Tensor, nn
 
 from vitrail.checkpoints import Checkpoint
@@ -17,7 +18,8 @@ from vitrail.errors import VitrailError
 from vitrail.inference.runner import Runner
 from vitrail.nn import Backbone
 from vitrail.nn.cascade import Cascade, Shortcut
-from vitrail.optimize.loss import MARGINS, Passes, Reference, interval, is_within
+from vitrail.optimize.evidence import Drop
+from vitrail.optimize.loss import MARGINS, Passes, Reference
 from vitrail.optimize.pool import Pool
 from vitrail.optimize.quantise import quantise
 from vitrail.optimize.search import describe, search
@@ -30,6 +32,7 @@ log = logging.getLogger(__name__)
 _FEWEST_TO_CALIBRATE, _MOST_TO_CALIBRATE = 8, 200
 _FEWEST_FOR_A_SHORTCUT = 100
 _MOST_TO_SEARCH, _MOST_TO_CONFIRM = 400, 2000
+_MOST_OF_RARE_CLASSES = 100
 _POOL_BYTES = 1 << 30
 _SEARCH_SHARE = 0.55  # of the time left; the rest is for exporting and confirming
 _WORTHWHILE = 1.05  # the speed-up that a lever must bring
@@ -53,7 +56,7 @@ class ClassifierSearch:
         assert isinstance(original, Backbone)
         self.original = original
         sample = Pool.read([*confirming, *searching][:16], self.spec.preprocess)
-        if not sample or not confirming:
+        if not sample or not confirming or not searching:
             raise VitrailError("there are too few readable images to optimise on")
         self.original_seconds = sample.seconds(runner.engine())
         exact = runner if runner.precision == "fp32" else Runner(runner.checkpoint, runner.device, "fp32")
@@ -63,9 +66,20 @@ class ClassifierSearch:
         self.searching = Pool.read(searching[: min(count, _MOST_TO_SEARCH)], self.spec.preprocess)
         self.confirming = Pool.read(confirming[:count], self.spec.preprocess)
         log.info("Searching on %d images, and confirming on %d others.", len(self.searching), len(self.confirming))
+        if not self.searching or not self.confirming:
+            raise VitrailError("there are too few readable images to optimise on")
         self.exact = exact.engine()
         self.reference = Reference(self.confirming.logits(self.exact), self.spec.multi_label)
-        self.best, self.logits, self.seconds = runner.checkpoint, self.reference.logits, self.original_seconds
+        self.searched = Reference(self.searching.logits(self.exact), self.spec.multi_label)
+        # The confirming images may hold too few of a rare class to show its loss, so the search's own are added.
+        rare = _of_rare_classes(self.searched, self.reference)
+        self.checked = self.confirming + self.searching.take(rare)
+        self.checked_reference = Reference(
+            torch.cat([self.reference.logits, self.searched.logits[rare]]), self.spec.multi_label
+        )
+        self.best = runner.checkpoint
+        self.logits = self.checked_reference.logits  # of `best`, on the `checked` images
+        self.seconds = self.original_seconds
         self.curve: list[dict[str, Any]] = []
         self.levers: list[str] = []
         self.notes: list[str] = []
@@ -78,10 +92,11 @@ class ClassifierSearch:
             self._try_shortcut()
         else:
             self.notes.append(
-                f"{len(self.searching) + len(self.confirming)} images are too few to tell what a cheaper model would "
-                "lose, so the mathematics is unchanged. Give it a few hundred, and time enough to use them."
+                f"{len(self.confirming)} unseen images are too few to tell what a quick pass would lose, so there is "
+                "none. Give it a few hundred, which need no labels, and time enough to use them."
             )
-        agreeing = (self.reference.decisions(self.logits) == self.reference.decisions(self.reference.logits)).all(1)
+        decisions = self.reference.decisions(self.logits[: len(self.confirming)])
+        agreeing = (decisions == self.reference.decisions(self.reference.logits)).all(1)
         return self.best, {
             "images": len(self.confirming),
             "agreement": float(agreeing.float().mean()),
@@ -101,12 +116,10 @@ class ClassifierSearch:
             return
         checkpoint = Checkpoint.from_module(spec, module)
         engine = self._runner_for(checkpoint).engine()
-        logits, seconds = self.confirming.logits(engine), self.confirming.seconds(engine)
+        logits = self.checked.logits(engine)
+        seconds = self.confirming.seconds(engine)
         self._plot(name, logits, seconds)
-        # Rounding moves every image's probabilities a little, so a few images suffice to show that it barely does.
-        harmless = float(self.reference.divergence(logits).mean()) < self.budget / 2
-        losses = self.reference.regret(logits)
-        if not (is_within(losses, self.budget) or (harmless and losses.mean() <= self.budget)):
+        if not self._is_assured(logits):
             self.notes.append(f"{name} could not be shown to stay inside the budget.")
         elif seconds * _WORTHWHILE > self.seconds:
             self.notes.append(f"{name} is no faster for this model on this device.")
@@ -115,13 +128,11 @@ class ClassifierSearch:
             self.levers.append(name)
 
     def _try_shortcut(self) -> None:
-        reference = Reference(self.searching.logits(self.exact), self.spec.multi_label)
-
         def logits_of(spec: ShortcutSpec, count: int) -> Tensor:
             return self.searching[:count].logits(self._eager(self._shortcut(spec)))
 
         until = time.time() + _SEARCH_SHARE * (self.deadline - time.time())
-        spec, factor = search(Space(self.spec.backbone, self.size), logits_of, reference, self.budget, until)
+        spec, factor = search(Space(self.spec.backbone, self.size), logits_of, self.searched, self.budget, until)
         quick = deepcopy(self._shortcut(spec))
         for parameter in quick.backbone.head.parameters():
             parameter.data *= factor
@@ -135,16 +146,16 @@ class ClassifierSearch:
     def _choose_margin(self, checkpoint: Checkpoint, lever: str) -> None:
         """Lower the margin until the budget is no longer assured. Testing in a fixed order spends no confidence."""
         engine = self._runner_for(checkpoint).engine("quick")
-        passes = Passes(self.confirming.logits(engine), self.logits, self.spec.multi_label)
+        passes = Passes(self.checked.logits(engine), self.logits, self.spec.multi_label)
         quick_seconds, chosen, assured = self.confirming.seconds(engine), None, True
         for margin in MARGINS:
-            logits, repeats = passes.answers(margin), float(passes.repeats(margin).float().mean())
+            logits, repeats = (
+                passes.answers(margin),
+                float(passes.repeats(margin)[: len(self.confirming)].float().mean()),
+            )
             seconds = quick_seconds + repeats * self.seconds
             self._plot("two passes", logits, seconds)
-            drop = self._figures(logits, seconds).get("drop", {"low": 0})
-            assured = (
-                assured and is_within(self.reference.regret(logits), self.budget) and drop["low"] <= 100 * self.budget
-            )
+            assured = assured and self._is_assured(logits)
             if assured and seconds * _WORTHWHILE < self.seconds:
                 chosen = margin, logits, seconds, repeats
         if chosen is None:
@@ -157,20 +168,33 @@ class ClassifierSearch:
         )
         self.levers.append(f"{lever}; {repeats:.0%} of the images then take the full pass")
 
+    def _is_assured(self, logits: Tensor) -> bool:
+        """Whether these logits of the `checked` images meet the standard of evidence, and no label contradicts that."""
+        drops = self._drops(logits)
+        return (
+            drops["expected_drop"].is_within(self.budget)
+            and all(drop.mean - drop.reach_975 <= self.budget for drop in drops.values())
+            and self.checked_reference.spares_every_class(logits, self.budget)
+        )
+
     def _quantise(self, module: nn.Module) -> tuple[str, ...]:
         pool = self.searching[: min(max(self._affordable(0.05), _FEWEST_TO_CALIBRATE), _MOST_TO_CALIBRATE)]
         return tuple(quantise(module, lambda: pool.logits(self._eager(module))))
 
     def _figures(self, logits: Tensor, seconds: float) -> dict[str, Any]:
         figures = {"speedup": self.original_seconds / seconds, "images_per_second": 1 / seconds}
-        drops = {"expected_drop": interval(self.reference.regret(logits))}
+        return figures | {name: drop.in_points() for name, drop in self._drops(logits).items()}
+
+    def _drops(self, logits: Tensor) -> dict[str, Drop]:
+        """The expected loss on the confirming images and, if they have labels, the loss by those."""
+        logits = logits[: len(self.confirming)]
+        drops = {"expected_drop": Drop.of_images(self.reference.regret(logits))}
         if any(sample.classes for sample in self.confirming.samples):
             truth = targets_of(self.confirming.samples, logits.shape[1]).bool()
-            was, now = (
-                (self.reference.decisions(each) == truth).all(1).float() for each in (self.reference.logits, logits)
-            )
-            drops["drop"] = interval((was - now).numpy())
-        return figures | drops
+            was_right = (self.reference.decisions(self.reference.logits) == truth).all(1)
+            is_right = (self.reference.decisions(logits) == truth).all(1)
+            drops["drop"] = Drop.of_images((was_right.float() - is_right.float()).numpy())
+        return drops
 
     def _plot(self, name: str, logits: Tensor, seconds: float) -> None:
         self.curve.append({"name": name, **self._figures(logits, seconds)})
@@ -187,3 +211,11 @@ class ClassifierSearch:
 
     def _runner_for(self, checkpoint: Checkpoint) -> Runner:
         return Runner(checkpoint, self.runner.device, self.runner.precision)
+
+
+def _of_rare_classes(searched: Reference, confirming: Reference) -> list[int]:
+    """The searching images of the classes that have under half the average number of confirming images."""
+    classes = searched.decisions(searched.logits)
+    counts = confirming.decisions(confirming.logits).sum(0)
+    is_rare = counts < counts[(counts > 0) | classes.any(0)].float().mean() / 2
+    return (classes & is_rare).any(1).nonzero()[:_MOST_OF_RARE_CLASSES, 0].tolist()

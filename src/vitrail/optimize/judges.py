@@ -1,5 +1,6 @@
 """What a model loses on some images, for the tasks that give no one class an image."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, Protocol
 
@@ -7,12 +8,9 @@ import numpy as np
 
 from vitrail.data.dataset import Dataset, Sample
 from vitrail.inference.runner import Request, Runner
-from vitrail.optimize.loss import interval
+from vitrail.optimize.evidence import Drop, spares_every_class
 
 Pairs = list[tuple[Sample, Any]]
-
-_FOLDS = 5
-_STUDENT_95 = 2.78  # for five folds
 
 
 class Judge(Protocol):
@@ -20,29 +18,31 @@ class Judge(Protocol):
 
     def answer(self, runner: Runner, samples: Sequence[Sample]) -> Iterator[Any]: ...
 
-    def drop(self, before: Pairs, after: Pairs) -> dict[str, float]:
-        """The `points` of `metric` that are lost, and their 95% interval from `low` to `high`."""
+    def compare(self, before: Pairs, after: Pairs, budget: float) -> tuple[Drop, bool]:
+        """What is lost of `metric`, and whether every class is spared."""
 
 
 class ByLabels:
     """A segmenter's mIoU or a detector's mAP."""
 
     def __init__(self, runner: Runner, dataset: Dataset, request: Request) -> None:
-        self.task, self.metric = runner.task, "miou" if runner.spec.task == "segment" else "map"
-        self.dataset, self.request = dataset, request
+        self.task = runner.task
+        self.metric, self.class_metric = ("miou", "iou") if runner.spec.task == "segment" else ("map", "ap")
+        self.dataset = dataset
+        self.request = request
 
     def answer(self, runner: Runner, samples: Sequence[Sample]) -> Iterator[Any]:
         return runner.predict([sample.path for sample in samples], self.request)
 
-    def drop(self, before: Pairs, after: Pairs) -> dict[str, float]:
-        drop, *left_out = (self._scores(before) - self._scores(after)).tolist()
-        reach = _STUDENT_95 * float(np.std(left_out)) * (_FOLDS - 1) ** 0.5  # the jackknife
-        return {"points": drop, "low": drop - reach, "high": drop + reach}
-
-    def _scores(self, pairs: Pairs) -> np.ndarray:
-        """The metric on all the images, then with each fold left out."""
-        parts = [[pair for index, pair in enumerate(pairs) if index % _FOLDS != fold] for fold in range(-1, _FOLDS)]
-        return np.array([100 * self.task.measure(part, self.dataset)[self.metric] for part in parts])
+    def compare(self, before: Pairs, after: Pairs, budget: float) -> tuple[Drop, bool]:
+        old = self.task.measure(before, self.dataset, ())
+        new = self.task.measure(after, self.dataset, ())
+        folds = np.subtract(old["_folds"], new["_folds"]).tolist()
+        drop = Drop.of_folds(old[self.metric] - new[self.metric], folds, len(before))
+        old_scores, new_scores = ([row[self.class_metric] for row in each["classes"]] for each in (old, new))
+        holders = Counter(index for sample, _ in before for index in sample.classes)
+        images = np.array([max(holders[row["index"]], 1) for row in old["classes"]])
+        return drop, spares_every_class(np.subtract(old_scores, new_scores), images, budget)
 
 
 class ByVectors:
@@ -53,8 +53,8 @@ class ByVectors:
     def answer(self, runner: Runner, samples: Sequence[Sample]) -> Iterator[Any]:
         return runner.embed([sample.path for sample in samples])
 
-    def drop(self, before: Pairs, after: Pairs) -> dict[str, float]:
+    def compare(self, before: Pairs, after: Pairs, budget: float) -> tuple[Drop, bool]:
         both = np.array([[vector for _, vector in pairs] for pairs in (before, after)], np.float64)
         both -= both[0].mean(0)
-        was, now = both / np.linalg.norm(both, axis=2, keepdims=True).clip(1e-12)
-        return interval(np.square(was - now).sum(1) / 2, unseen=0)
+        old, new = both / np.linalg.norm(both, axis=2, keepdims=True).clip(1e-12)
+        return Drop.of_images(np.square(old - new).sum(1) / 2), True

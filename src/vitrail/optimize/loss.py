@@ -8,9 +8,7 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from vitrail.nn.cascade import margins
-
-_ONE_SIDED_90 = 1.28
-_UNSEEN_MISTAKE = 0.5  # counted into the variance, so that a few images without a mistake prove nothing
+from vitrail.optimize.evidence import spares_every_class
 
 
 @dataclass(frozen=True)
@@ -33,6 +31,14 @@ class Reference:
         worth = 2 * self.logits.sigmoid() - 1 if self.multi_label else self.logits.softmax(1)
         return (changes * worth).sum(1).clamp(max=1).numpy()
 
+    def spares_every_class(self, logits: Tensor, budget: float) -> bool:
+        """Whether no class loses much more than the budget. An image is of the classes that the original gives it."""
+        own = self.decisions(self.logits)
+        lost = own & ~self.decisions(logits)
+        images = own.sum(0).clamp(min=1)
+        drops = (lost * torch.from_numpy(self.regret(logits))[:, None]).sum(0) / images
+        return spares_every_class(drops.numpy(), images.numpy(), budget)
+
     def divergence(self, logits: Tensor) -> Tensor:
         """For each image, the Kullback-Leibler divergence from the original's probabilities."""
         own, other = (self._log_probabilities(each.float()) for each in (self.logits, logits))
@@ -46,22 +52,6 @@ class Reference:
 
     def _log_probabilities(self, logits: Tensor) -> Tensor:
         return F.logsigmoid(torch.cat([logits, -logits], dim=1)) if self.multi_label else logits.log_softmax(1)
-
-
-def spread(losses: np.ndarray, unseen: float = _UNSEEN_MISTAKE) -> float:
-    """The standard error of the mean loss."""
-    return float(np.sqrt(len(losses) * losses.var() + unseen**2) / len(losses))
-
-
-def is_within(losses: np.ndarray, budget: float) -> bool:
-    """Whether the mean loss on new images is at most `budget`, with 90% confidence."""
-    return bool(losses.mean() + _ONE_SIDED_90 * spread(losses) <= budget)
-
-
-def interval(losses: np.ndarray, unseen: float = _UNSEEN_MISTAKE) -> dict[str, float]:
-    """The mean loss and its 95% interval, in points."""
-    mean, reach = float(losses.mean()), 1.96 * spread(losses, unseen)
-    return {"points": 100 * mean, "low": 100 * (mean - reach), "high": 100 * (mean + reach)}
 
 
 @dataclass(frozen=True)

@@ -11,19 +11,21 @@ from vitrail.engines.placement import has_fp8
 from vitrail.engines.pytorch import TorchEngine
 from vitrail.errors import UnreadableImage, VitrailError
 from vitrail.inference.runner import Runner
+from vitrail.optimize.evidence import images_needed
 from vitrail.optimize.judges import Judge, Pairs
 from vitrail.optimize.quantise import quantise
 from vitrail.progress import track
 
-_MOST_TO_CALIBRATE, _MOST_TO_CONFIRM, _FEWEST_TO_CONFIRM = 48, 300, 10
+_MOST_TO_CALIBRATE = 48
+_MOST_TO_CONFIRM = 300
 
 
 def optimize_by_rounding(
     runner: Runner, judge: Judge, searching: list[Sample], confirming: list[Sample], budget: float, deadline: float
 ) -> tuple[Checkpoint, dict[str, Any]]:
     """Try ever fewer layers, and keep the first choice that is both faster and inside the budget."""
-    if len(confirming) < _FEWEST_TO_CONFIRM or not searching:
-        raise VitrailError(f"{len(confirming)} images to confirm on are too few to tell what 8 bits would lose")
+    if not confirming or not searching:
+        raise VitrailError("there are too few readable images to optimise on")
 
     def answers(candidate: Runner, samples: list[Sample]) -> tuple[Pairs, float]:
         # A GPU builds its kernels and graphs for whole batches.
@@ -32,24 +34,28 @@ def optimize_by_rounding(
         pairs = [pair for pair in zip(samples, results, strict=True) if not isinstance(pair[1], UnreadableImage)]
         return pairs, (time.perf_counter() - start) / len(samples)
 
-    affordable = max(int((deadline - time.time()) / 6 / answers(runner, confirming[:4])[1]), _FEWEST_TO_CONFIRM)
-    confirming = confirming[: min(affordable, _MOST_TO_CONFIRM)]
+    affordable = max(int((deadline - time.time()) / 6 / answers(runner, confirming[:4])[1]), images_needed(budget))
+    confirming = confirming[: min(affordable, max(_MOST_TO_CONFIRM, 2 * images_needed(budget)))]
     before, original_seconds = answers(runner, confirming)
-    if len(before) < _FEWEST_TO_CONFIRM:
+    if not before:
         raise VitrailError("there are too few readable images to optimise on")
 
-    def point(name: str, after: Pairs, seconds: float) -> dict[str, Any]:
-        speeds = {"speedup": original_seconds / seconds, "images_per_second": 1 / seconds}
-        return {"name": name, **speeds, "drop": judge.drop(before, after)}
+    curve: list[dict[str, Any]] = []
 
-    report: dict[str, Any] = {"images": len(before), "metric": judge.metric, "levers": [], "notes": []}
-    curve = [point("original", before, original_seconds)]
-    for name, candidate in _candidates(runner, judge, searching[: min(affordable // 2, _MOST_TO_CALIBRATE)]):
-        curve.append(point(name, *answers(Runner(candidate, runner.device, runner.precision), confirming)))
-        if curve[-1]["drop"]["points"] <= 100 * budget and curve[-1]["speedup"] > 1:
-            return candidate, report | _figures(curve[-1]) | {"levers": [name], "curve": curve}
-    note = "8 bits were not both faster on this device and inside the budget, so the model is unchanged."
-    return runner.checkpoint, report | _figures(curve[0]) | {"notes": [note], "curve": curve}
+    def is_assured(name: str, after: Pairs, seconds: float) -> bool:
+        drop, spares_classes = judge.compare(before, after, budget)
+        speeds = {"speedup": original_seconds / seconds, "images_per_second": 1 / seconds}
+        curve.append({"name": name, **speeds, "drop": drop.in_points()})
+        return drop.is_within(budget) and spares_classes
+
+    report: dict[str, Any] = {"images": len(before), "metric": judge.metric, "levers": [], "notes": [], "curve": curve}
+    is_assured("original", before, original_seconds)
+    for name, candidate in _candidates(runner, judge, searching[: min(max(affordable // 2, 1), _MOST_TO_CALIBRATE)]):
+        after, seconds = answers(Runner(candidate, runner.device, runner.precision), confirming)
+        if is_assured(name, after, seconds) and seconds < original_seconds:
+            return candidate, report | _figures(curve[-1]) | {"levers": [name]}
+    note = "8 bits were not both faster on this device and surely inside the budget, so the model is unchanged."
+    return runner.checkpoint, report | _figures(curve[0]) | {"notes": [note]}
 
 
 def _candidates(runner: Runner, judge: Judge, calibrating: list[Sample]) -> Iterator[tuple[str, Checkpoint]]:

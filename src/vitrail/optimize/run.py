@@ -4,68 +4,107 @@ import json
 import logging
 import time
 from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from vitrail.checkpoints import Checkpoint, claim_output
+from vitrail.checkpoints import Checkpoint, open_checkpoint
+from vitrail.checkpoints.native import DESCRIPTION, OPTIMIZATION_REPORT, check_holds_no_original
 from vitrail.data.read import read_dataset
+from vitrail.data.seen import Role, Seen
+from vitrail.data.unseen import provenance
 from vitrail.errors import UsageError
 from vitrail.files import atomic
-from vitrail.inference.runner import Request, Runner
+from vitrail.inference.runner import Request as PredictionRequest
+from vitrail.inference.runner import Runner
 from vitrail.optimize.classifier import ClassifierSearch
+from vitrail.optimize.evidence import images_needed
+from vitrail.optimize.images import divide
 from vitrail.optimize.judges import ByLabels, ByVectors
-from vitrail.optimize.pool import divide
 from vitrail.optimize.rounding import optimize_by_rounding
+from vitrail.outputs import claim_model
 from vitrail.planning import gmacs
 from vitrail.results.figures import figure
 
 log = logging.getLogger(__name__)
 
+_DENSE = ("segment", "detect")
 _LARGE_GMACS = 10  # a model above this gets twice the time
 
 
-def optimize(
-    runner: Runner,
-    data: Path,
-    output: Path | None,
-    max_drop: float,
-    calibrate: Path | None,
-    minutes: float | None,
-    seed: int,
-    started: float,
-) -> tuple[Checkpoint, dict[str, Any]]:
-    """The fastest form of the runner's model that loses at most `max_drop` points on `data`, and the report."""
-    spec, size = runner.spec, runner.spec.preprocess.fixed_size
-    if spec.approximate:
-        raise UsageError("this model is optimised already: start from its original")
-    dense = spec.task in ("segment", "detect")
-    if not dense and not size:
-        raise UsageError("optimize needs a fixed --size")
-    if not 0 < max_drop < 100 or not 0 < (minutes if minutes is not None else 1) < float("inf"):
-        raise UsageError("--max-drop is a number of points between 0 and 100, and --minutes is more than 0")
-    dataset, request = read_dataset(data), Request()
-    if dense or (spec.task == "classify" and dataset.task != "unlabelled"):
-        dataset, request = runner.task.plan_evaluation(spec, dataset)
-    searching, confirming = divide(dataset, calibrate, seed)
-    if output:
-        claim_output(output)
+@dataclass(frozen=True)
+class Request:
+    """What a user asks of `optimize`."""
 
-    deadline = started + 60 * (minutes or (15 if size and gmacs(spec.backbone, size) < _LARGE_GMACS else 30))
-    if spec.task == "classify":
-        best, report = ClassifierSearch(runner, searching, confirming, max_drop / 100, deadline).run()
-    else:
-        judge = ByLabels(runner, dataset, request) if dense else ByVectors()
-        best, report = optimize_by_rounding(runner, judge, searching, confirming, max_drop / 100, deadline)
-    report |= {"max_drop": max_drop, "seconds": round(time.time() - started)}
-    for note in report["notes"]:
-        log.warning("%s", note)
-    if output:
+    data: Path
+    task: str | None
+    classes: str | None
+    calibrate: Path | None
+    max_drop: float  # in points
+    minutes: float | None
+    seed: int
+    started: float  # by `time.time`
+
+
+def optimize(runner: Runner, request: Request, output: Path | None) -> tuple[Checkpoint, dict[str, Any]]:
+    """The fastest form of the runner's model that loses at most `max_drop` points on the data, and the report."""
+    if runner.spec.approximate:
+        raise UsageError("this model is optimised already: start from its original")
+    if runner.spec.task not in _DENSE and not runner.spec.preprocess.fixed_size:
+        raise UsageError("optimize needs a fixed --size")
+    if not 0 < request.max_drop < 100 or (request.minutes is not None and not 0 < request.minutes < float("inf")):
+        raise UsageError("--max-drop is a number of points between 0 and 100, and --minutes is more than 0")
+    if output is None:
+        return _search(runner, request)
+
+    check_holds_no_original(output)
+    if (output / DESCRIPTION).exists() and runner.checkpoint.identity == open_checkpoint(output.absolute()).identity:
+        raise UsageError(f"{output} holds the model that is being optimised: choose another folder")
+    with claim_model(output, ["optimization.png"]):
+        best, report = _search(runner, request)
         best.save(output)
-        with atomic(output / "optimization.json") as draft:
+        with atomic(output / OPTIMIZATION_REPORT) as draft:
             draft.write_text(json.dumps(report, indent=1))
         _draw(report, output / "optimization.png")
     return best, report
+
+
+def _search(runner: Runner, request: Request) -> tuple[Checkpoint, dict[str, Any]]:
+    spec = runner.spec
+    dataset = read_dataset(request.data, request.task, request.classes, model=spec)
+    asked = PredictionRequest()
+    if spec.task in _DENSE or (spec.task == "classify" and dataset.task != "unlabelled"):
+        dataset, asked = runner.task.plan_evaluation(spec, dataset)
+    seen = Seen.from_bytes(runner.checkpoint.seen)
+    images = divide(dataset, request.calibrate, seen, spec.preprocess.pixel_range, request.seed)
+
+    size = spec.preprocess.fixed_size
+    minutes = request.minutes or (15 if size and gmacs(spec.backbone, size) < _LARGE_GMACS else 30)
+    deadline = request.started + 60 * minutes
+    budget = request.max_drop / 100
+    if spec.task == "classify":
+        best, report = ClassifierSearch(runner, images.searching, images.confirming, budget, deadline).run()
+    else:
+        judge = ByLabels(runner, dataset, asked) if spec.task in _DENSE else ByVectors()
+        best, report = optimize_by_rounding(runner, judge, images.searching, images.confirming, budget, deadline)
+
+    if not report["levers"] and report["images"] < images_needed(budget):
+        report["notes"].append(
+            f"{report['images']} unseen images are too few: a budget of {request.max_drop:g} can be assured only with "
+            f"{images_needed(budget)} or more. Give it more images or a larger --max-drop."
+        )
+    origin = provenance(images.roles, {path for path, role in images.roles.items() if role.is_unseen})
+    report["notes"] += [note for note in origin["notes"] if note.startswith("Left out")]
+    report |= {"left_out": origin["left_out"], "max_drop": request.max_drop}
+    report["seconds"] = round(time.time() - request.started)
+    for note in report["notes"]:
+        log.warning("%s", note)
+    if report["levers"]:
+        used = [sample.path for sample in (*images.searching, *images.confirming)]
+        roles = seen.with_copies(seen.roles_of_files(used), images.copies)
+        seen |= Seen.of({path: max(role, Role.CHOSE_OPTIMISATION) for path, role in roles.items()}, images.copies)
+    return replace(best, seen=seen.to_bytes()), report
 
 
 def _draw(report: Mapping[str, Any], path: Path) -> None:

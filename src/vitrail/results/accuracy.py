@@ -5,45 +5,65 @@ from typing import Any
 
 import numpy as np
 
+from vitrail.results.intervals import as_groups, jackknife_figure, wilson_interval
+
 Answers = Iterable[tuple[tuple[int, ...], np.ndarray]]
 
 
-def single_label_figures(answers: Answers, labels: Sequence[str]) -> dict[str, Any]:
+def single_label_figures(answers: Answers, labels: Sequence[str], groups: Sequence[int] = ()) -> dict[str, Any]:
     """Top-1 and top-5 accuracy, and top-1 for each class."""
-    truths, ranks = [], []
+    truths = []
+    ranks = []
     for (truth,), scores in answers:
+        best_five = np.argsort(-scores, kind="stable")[:5].tolist()
         truths.append(truth)
-        order = np.argsort(-scores, kind="stable")[:5].tolist()
-        ranks.append(order.index(truth) if truth in order else 5)
+        ranks.append(best_five.index(truth) if truth in best_five else 5)
+    pictures = as_groups(groups, len(truths))
     right = np.equal(ranks, 0)
-    counts, hits = np.bincount(truths), np.bincount(truths, right)
+    in_top5 = np.less(ranks, 5)
+    classes = []
+    for index in sorted(set(truths)):
+        own = np.equal(truths, index)
+        counts = {"index": index, "label": labels[index], "images": int(own.sum())}
+        classes.append(counts | _top1(right[own], pictures[own]))
     return {
-        "top1": float(right.mean()),
-        "top5": float(np.less(ranks, 5).mean()),
-        "classes": [
-            {"index": i, "label": labels[i], "images": int(counts[i]), "top1": float(hits[i] / counts[i])}
-            for i in counts.nonzero()[0].tolist()
-        ],
+        **_top1(right, pictures),
+        "top5": float(in_top5.mean()),
+        "top5_interval": wilson_interval(in_top5.mean(), pictures),
+        "classes": classes,
     }
 
 
-def multi_label_figures(answers: Answers, labels: Sequence[str]) -> dict[str, Any]:
+def multi_label_figures(answers: Answers, labels: Sequence[str], groups: Sequence[int] = ()) -> dict[str, Any]:
     """Mean average precision, F1 over all decisions at 0.5, and how often the best label is among the true ones."""
     pairs = list(answers)
-    truth, scores = np.zeros((2, len(pairs), len(labels)))
-    for row, (true, answer) in enumerate(pairs):
-        truth[row, list(true)], scores[row] = 1, answer
-    classes: list[dict[str, Any]] = [
-        {"index": i, "label": labels[i], "images": int(count), "ap": average_precision(truth[:, i], scores[:, i])}
-        for i, count in enumerate(truth.sum(0))
-        if count
-    ]
-    said = scores >= 0.5
+    pictures = as_groups(groups, len(pairs))
+    scores = np.stack([scores for _, scores in pairs])
+    truth = np.zeros(scores.shape, bool)
+    for row, (classes, _) in enumerate(pairs):
+        truth[row, list(classes)] = True
+    predicted = scores >= 0.5
+    right = predicted[:, 0] == truth[:, 0] if len(labels) == 1 else truth[np.arange(len(pairs)), scores.argmax(1)]
+
+    def precisions(kept: np.ndarray) -> dict[int, float]:
+        present = truth[kept].any(0).nonzero()[0].tolist()
+        return {index: average_precision(truth[kept, index], scores[kept, index]) for index in present}
+
+    def mean_precision(kept: np.ndarray) -> float:
+        return float(np.mean(list(precisions(kept).values()) or [0.0]))
+
+    def f1(kept: np.ndarray) -> float:
+        return float(2 * (truth & predicted)[kept].sum() / max(truth[kept].sum() + predicted[kept].sum(), 1))
+
     return {
-        "map": float(np.mean([each["ap"] for each in classes] or [0.0])),
-        "f1": float(2 * (truth * said).sum() / max(truth.sum() + said.sum(), 1)),
-        "top1": float(truth[np.arange(len(pairs)), scores.argmax(1)].mean()),
-        "classes": classes,
+        **jackknife_figure("map", mean_precision, pictures),
+        **jackknife_figure("f1", f1, pictures, main=False),
+        "top1": float(right.mean()),
+        "top1_interval": wilson_interval(right.mean(), pictures),
+        "classes": [
+            {"index": index, "label": labels[index], "images": int(truth[:, index].sum()), "ap": precision}
+            for index, precision in precisions(np.ones(len(pairs), bool)).items()
+        ],
     }
 
 
@@ -52,3 +72,7 @@ def average_precision(truth: np.ndarray, scores: np.ndarray) -> float:
     positives = np.sort(scores[truth == 1])
     above = len(scores) - np.searchsorted(np.sort(scores), positives)
     return float(np.mean((len(positives) - np.searchsorted(positives, positives)) / above))
+
+
+def _top1(right: np.ndarray, pictures: np.ndarray) -> dict[str, Any]:
+    return {"top1": float(right.mean()), "interval": wilson_interval(right.mean(), pictures)}

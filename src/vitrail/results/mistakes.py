@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from PIL import ImageOps
 
-from vitrail.data.decode import open_image
+from vitrail.data.decode import open_to_show
 from vitrail.results.figures import figure
 
 Answers = Sequence[tuple[str, tuple[int, ...], int, float]]
@@ -36,7 +36,7 @@ def draw_confusion(answers: Answers, labels: Sequence[str], path: Path) -> None:
         axes.set(xlabel="predicted", ylabel="true", title=title)
 
 
-def draw_mistakes(answers: Answers, labels: Sequence[str], path: Path) -> None:
+def draw_mistakes(answers: Answers, labels: Sequence[str], path: Path, pixel_range: tuple[float, float] | None) -> None:
     """The wrong answers that the model is surest of. Wrong labels in the data turn up here first."""
     wrong = sorted((answer for answer in answers if answer[2] not in answer[1]), key=lambda answer: -answer[3])
     wrong = wrong[: _COLUMNS * _ROWS]
@@ -45,7 +45,7 @@ def draw_mistakes(answers: Answers, labels: Sequence[str], path: Path) -> None:
         drawing.suptitle("The most confident mistakes" if wrong else "No mistakes on the validation images")
         for place, (file, true, said, score) in enumerate(wrong, 1):
             axes = drawing.add_subplot(rows, _COLUMNS, place)
-            axes.imshow(ImageOps.pad(open_image(file, (180, 180)).image, (180, 180), color="white"))
+            axes.imshow(ImageOps.pad(open_to_show(file, (180, 180), pixel_range).image, (180, 180), color="white"))
             truth = ", ".join(labels[index] for index in true) or "nothing"
             lines = Path(file).name, f"is {truth}", f"{score:.0%} {labels[said]}"
             axes.set_title("\n".join(map(_short, lines)), size=8)

@@ -1,8 +1,9 @@
 """COCO's mean average precision, as pycocotools computes it."""
 
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import redirect_stdout
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -10,16 +11,21 @@ import numpy as np
 from vitrail.data.dataset import Boxes
 from vitrail.errors import VitrailError
 from vitrail.results.detection import Detection
+from vitrail.results.intervals import as_groups, jackknife_figure
 
 Annotation = dict[str, Any]  # one box, in COCO's format
 
 
-def box_figures(pairs: Iterable[tuple[Boxes, Detection]], labels: Sequence[str]) -> dict[str, Any]:
+def box_figures(
+    pairs: Iterable[tuple[Boxes, Detection]], labels: Sequence[str], groups: Sequence[int] = ()
+) -> dict[str, Any]:
     """The figures for each image's true and predicted boxes. The means are over the classes that have a box to find."""
     truths: list[Annotation] = []
     predictions: list[Annotation] = []
     counts = np.zeros(len(labels), int)
+    images = 0
     for image, (truth, detection) in enumerate(pairs):
+        images += 1
         counts += np.bincount(truth.classes[~truth.crowd], minlength=len(labels))
         # A difficult object need not be found, but unlike a crowd it excuses only the one box that matches it.
         # That is how pycocotools treats an object whose area is out of range.
@@ -30,10 +36,20 @@ def box_figures(pairs: Iterable[tuple[Boxes, Detection]], labels: Sequence[str])
     if not counts.any():
         raise VitrailError("the images to evaluate on have no boxes to find")
     present = counts.nonzero()[0].tolist()
-    precision = _average_precision(truths, predictions, present)
+    precision_of = _matched(truths, predictions, present)
+    precision = precision_of(np.ones(images, bool))
+    pictures = as_groups(groups, images)
+
+    def mean_of(thresholds: slice) -> Callable[[np.ndarray], float]:
+        def mean_precision(kept: np.ndarray) -> float:
+            values = precision_of(kept)[thresholds]
+            return float(values[values >= 0].sum() / max((values >= 0).sum(), 1))
+
+        return mean_precision
+
     return {
-        "map": float(precision.mean()),
-        "map50": float(precision[0].mean()),
+        **jackknife_figure("map", mean_of(slice(None)), pictures),
+        **jackknife_figure("map50", mean_of(slice(1)), pictures, main=False),
         "classes": [
             {"index": i, "label": labels[i], "boxes": int(counts[i]), "ap": float(ap.mean()), "ap50": float(ap[0])}
             for i, ap in zip(present, precision.T, strict=True)
@@ -48,8 +64,13 @@ def _annotations(image: int, xyxy: np.ndarray, classes: np.ndarray, **fields: np
     return [{"image_id": image, **dict(zip(columns, row, strict=True))} for row in rows]
 
 
-def _average_precision(truths: list[Annotation], predictions: list[Annotation], classes: list[int]) -> np.ndarray:
-    """The average precision at each of COCO's ten IoU thresholds, for each of `classes`: (10, K)."""
+def _matched(
+    truths: list[Annotation], predictions: list[Annotation], classes: list[int]
+) -> Callable[[np.ndarray], np.ndarray]:
+    """Match the boxes. Returns a function from a mask of the images to their average precision (10, K).
+
+    That is at each of COCO's ten IoU thresholds, and -1 for a class that has no box to find in those images.
+    """
     from pycocotools.coco import COCO
     from pycocotools.cocoeval import COCOeval
 
@@ -72,5 +93,13 @@ def _average_precision(truths: list[Annotation], predictions: list[Annotation], 
         evaluation.params.areaRngLbl = ["all"]
         evaluation.params.maxDets = [100]
         evaluation.evaluate()
-        evaluation.accumulate()
-    return evaluation.eval["precision"][..., 0, 0].mean(1)
+    matches = evaluation.evalImgs
+
+    @cache
+    def accumulate(kept: bytes) -> np.ndarray:
+        evaluation.evalImgs = [match if match and kept[match["image_id"]] else None for match in matches]
+        with redirect_stdout(io.StringIO()):
+            evaluation.accumulate()
+        return evaluation.eval["precision"][..., 0, 0].mean(1)
+
+    return lambda kept: accumulate(kept.tobytes())

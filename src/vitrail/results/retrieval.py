@@ -1,11 +1,13 @@
 """How well images find their captions, and captions their images."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from vitrail.results.classification import Classification
+from vitrail.results.intervals import as_groups, wilson_interval
 
 _DEPTH = 5
 
@@ -17,7 +19,9 @@ class Match(Classification):
     logits: np.ndarray
 
 
-def retrieval_figures(answers: Iterable[tuple[tuple[int, ...], np.ndarray]], captions: int) -> dict[str, float]:
+def retrieval_figures(
+    answers: Iterable[tuple[tuple[int, ...], np.ndarray]], captions: int, groups: Sequence[int] = ()
+) -> dict[str, Any]:
     """Recall at 1 and 5 in both directions, and the cross-entropy of an image's captions among all. A tie is a miss.
 
     Each answer is an image's own captions and its logits (K,). Memory does not grow with the number of images.
@@ -34,11 +38,16 @@ def retrieval_figures(answers: Iterable[tuple[tuple[int, ...], np.ndarray]], cap
         for row in best_wrong:  # one pass of an insertion sort, for all captions at once
             row[:], wrong = np.maximum(row, wrong), np.minimum(row, wrong)
     text_ranks = (best_wrong >= best_right).sum(0)[best_right > -np.inf]  # a caption's only image may be unreadable
-    return {
-        "captions": len(text_ranks),
-        "top1": float(np.less(ranks, 1).mean()),
-        "top5": float(np.less(ranks, _DEPTH).mean()),
-        "text_top1": float((text_ranks < 1).mean()),
-        "text_top5": float((text_ranks < _DEPTH).mean()),
-        "loss": float(np.mean(losses)),
+    pictures = as_groups(groups, len(ranks))
+    texts = np.arange(len(text_ranks))
+    recalls = {
+        "top1": (np.less(ranks, 1), pictures),
+        "top5": (np.less(ranks, _DEPTH), pictures),
+        "text_top1": (text_ranks < 1, texts),
+        "text_top5": (text_ranks < _DEPTH, texts),
     }
+    figures: dict[str, Any] = {"captions": len(text_ranks)}
+    for name, (right, own_groups) in recalls.items():
+        figures[name] = float(right.mean())
+        figures["interval" if name == "top1" else f"{name}_interval"] = wilson_interval(right.mean(), own_groups)
+    return figures | {"loss": float(np.mean(losses))}

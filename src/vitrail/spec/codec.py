@@ -37,8 +37,17 @@ def _encode(value: Any) -> Any:
     return {"kind": _kind(type(value))} | {field.name: _encode(getattr(value, field.name)) for field in fields(value)}
 
 
+def _options(hint: Any) -> list[Any]:
+    """The types that a value may have: the members of a union, or a description and all its subclasses."""
+    if get_origin(hint) in (Union, UnionType):
+        return [option for member in get_args(hint) for option in _options(member)]
+    if isinstance(hint, type) and is_dataclass(hint):
+        return [hint, *(option for child in hint.__subclasses__() for option in _options(child))]
+    return [hint]
+
+
 def _decode(value: Any, hint: Any) -> Any:
-    for option in get_args(hint) if get_origin(hint) in (Union, UnionType) else [hint]:
+    for option in _options(hint):
         origin, arguments = get_origin(option), get_args(option)
         if isinstance(option, type) and is_dataclass(option):
             if isinstance(value, dict) and value.get("kind") == _kind(option):

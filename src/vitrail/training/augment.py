@@ -13,7 +13,7 @@ from vitrail.spec import Preprocess
 def random_view(sample: Sample, preprocess: Preprocess, random: np.random.Generator, least: float) -> np.ndarray:
     """At least the share `least` of the picture's area, a little stretched, as the pixels of an input."""
     assert preprocess.size
-    image = open_image(sample.path, preprocess.size).image
+    image = open_image(sample.path, preprocess.size, preprocess.pixel_range).image
     area, stretch = random.uniform(least, 1), math.exp(random.uniform(-1, 1) * min(1 - least, math.log(4 / 3)))
     width, height = image.width * min(math.sqrt(area * stretch), 1), image.height * min(math.sqrt(area / stretch), 1)
     left, top = random.uniform(0, image.width - width), random.uniform(0, image.height - height)

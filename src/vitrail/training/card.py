@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from vitrail.results.figures import figure
+from vitrail.results.tables import class_rows, overall_rows
 from vitrail.training.task import Task
 from vitrail.version import __version__
 
@@ -12,8 +13,9 @@ from vitrail.version import __version__
 def draw_curves(history: Sequence[Mapping[str, Any]], metric: str, path: Path) -> None:
     losses = [name for name in history[-1] if name.startswith("train_")]
     with figure(path, 8, 3) as drawing:
+        validated = [metric] if metric in history[-1] else []
         panels = zip(
-            drawing.subplots(1, 2, sharex=True), ("Training loss", "Validation"), (losses, [metric]), strict=True
+            drawing.subplots(1, 2, sharex=True), ("Training loss", "Validation"), (losses, validated), strict=True
         )
         for axes, title, names in panels:
             for name in names:
@@ -37,9 +39,9 @@ def model_card(task: Task, figures: Mapping[str, Any], last: Mapping[str, Any], 
         f"```\nvitrail {'embed --output vectors.npz' if spec.task == 'reconstruct' else 'predict'} IMAGES "
         "--model THIS_FOLDER\n```\n",
         "## Validation\n",
-        "The weights are those that did best on these images, so expect a little less on new ones.\n",
-        *_table([{name: value for name, value in figures.items() if isinstance(value, int | float)}]),
-        *_table(figures.get("classes", [])),
+        *_table(overall_rows(figures)),
+        *(f"{note}\n" for note in figures["notes"]),
+        *_table(class_rows(figures)),
         *(f"![{picture.stem}]({picture.name})" for picture in pictures),
     ]
     return "\n".join(lines) + "\n"
@@ -48,7 +50,7 @@ def model_card(task: Task, figures: Mapping[str, Any], last: Mapping[str, Any], 
 def _table(rows: Sequence[Mapping[str, Any]]) -> list[str]:
     if not rows:
         return []
-    cells = [[f"{value:.4f}" if isinstance(value, float) else _text(value) for value in row.values()] for row in rows]
+    cells = [[_text(value) for value in row.values()] for row in rows]
     return ["| " + " | ".join(row) + " |" for row in [list(rows[0]), ["---"] * len(rows[0]), *cells]] + [""]
 
 

@@ -2,25 +2,28 @@
 
 import json
 import pickle
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import torch
 
-from vitrail.checkpoints import claim_output
 from vitrail.errors import UsageError, VitrailError
 from vitrail.files import atomic, remove
+from vitrail.training.notes import with_notes
 from vitrail.training.options import Options
 
-FORMAT_VERSION = 1
-_PICTURES = ("curves.png", "confusion.png", "mistakes.png", "examples.png")
+FORMAT_VERSION = 2
+PICTURES = ("curves.png", "confusion.png", "mistakes.png", "examples.png")
 
 
 class RunFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._request, self._state = path / "training.json", path / "training-state.pt"
+        self._request = path / "training.json"
+        self._state = path / "training-state.pt"
+        self._new_request: dict[str, Any] | None = None  # until the run first saves, the folder keeps its old one
 
     def recall(self, asked: Options) -> Options:
         """The options that the run began with. Those that are `asked` again must be the same."""
@@ -33,19 +36,18 @@ class RunFolder:
         return stored
 
     def begin(self, options: Options, data: str, resume: bool) -> None:
-        """Claim the folder for a run on the data whose digest is `data`."""
-        claim_output(self.path)
+        """Refuse unless a run on the data whose digest is `data` may use the folder. This writes nothing."""
         if resume and self._request.exists():
             if self._read_request()["data"] != data:
                 raise VitrailError(f"the images or labels have changed since the run in {self.path} began")
         elif self._state.exists():
             raise VitrailError(f"{self.path} holds an unfinished run: add --resume, or delete {self._state}")
         else:
-            self._write_request({"options": asdict(options), "data": data})
+            self._new_request = {"options": asdict(options), "data": data}
 
     def figures(self) -> dict[str, Any] | None:
         """The validation figures, once the run has finished."""
-        return self._read_request().get("figures")
+        return None if self._new_request else self._read_request().get("figures")
 
     def read_state(self) -> dict[str, Any] | None:
         if not self._state.exists():
@@ -56,25 +58,34 @@ class RunFolder:
             raise VitrailError(f"{self._state} is damaged: delete it to start the run again") from error
 
     def write_state(self, state: dict[str, Any]) -> None:
+        if self._new_request:
+            self._write_request(self._new_request)
+            self._new_request = None
         with atomic(self._state) as draft, draft.open("wb") as stream:
             try:
                 torch.save(state, stream)
             except RuntimeError as error:  # torch hides a full disk behind an error of its own
                 raise error.__context__ or error from None
 
-    def write_text(self, name: str, text: str) -> None:
-        with atomic(self.path / name) as draft:
-            draft.write_text(text, encoding="utf-8", errors="backslashreplace")
+    def write_metrics(self, history: Sequence[Mapping[str, Any]]) -> None:
+        self._write_text("metrics.jsonl", "".join(json.dumps(row) + "\n" for row in history))
+
+    def write_card(self, card: str) -> None:
+        """Write README.md. The user's own notes in it stay, byte for byte."""
+        readme = self.path / "README.md"
+        earlier = readme.read_text("utf-8", "surrogateescape") if readme.exists() else ""
+        self._write_text(readme.name, with_notes(card.encode(errors="backslashreplace").decode(), earlier))
 
     def pictures(self) -> list[Path]:
-        return [self.path / name for name in _PICTURES if (self.path / name).exists()]
+        return [self.path / name for name in PICTURES if (self.path / name).exists()]
 
     def remove_pictures(self) -> None:
         for picture in self.pictures():
             picture.unlink()
 
-    def finish(self, figures: dict[str, Any]) -> None:
-        self._write_request(self._read_request() | {"figures": figures})
+    def finish(self, figures: dict[str, Any], history: Sequence[Mapping[str, Any]]) -> None:
+        self.write_metrics(history)
+        self._write_request((self._new_request or self._read_request()) | {"figures": figures})
         for leftover in [self._state, *self.path.glob(".partial-*")]:
             remove(leftover)
 
@@ -88,4 +99,8 @@ class RunFolder:
         return request
 
     def _write_request(self, request: dict[str, Any]) -> None:
-        self.write_text(self._request.name, json.dumps({"format_version": FORMAT_VERSION} | request, indent=1))
+        self._write_text(self._request.name, json.dumps({"format_version": FORMAT_VERSION} | request, indent=1))
+
+    def _write_text(self, name: str, text: str) -> None:
+        with atomic(self.path / name) as draft:
+            draft.write_text(text, encoding="utf-8", errors="surrogateescape")

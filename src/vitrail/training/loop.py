@@ -1,6 +1,5 @@
 """The training loop. It owns the optimiser, schedule, precision, resuming and ranks, and never asks for the task."""
 
-import json
 import logging
 import math
 import time
@@ -25,7 +24,6 @@ log = logging.getLogger(__name__)
 Weights = dict[str, Tensor]
 
 _SECONDS_BETWEEN_SAVES = 60
-_SECONDS_TO_FINISH = 3.0  # for the model, the pictures and the card
 _VALIDATION_SHARE = 0.1  # of a timed run, at most, before its last validation
 _AVERAGE_SPAN = 0.1  # the moving average reaches back about this share of the steps so far
 
@@ -43,6 +41,7 @@ class State:
     best: Weights | None = None
     best_figures: dict[str, Any] = field(default_factory=dict)
     stale: int = 0  # validations since the best
+    must_validate_best: bool = False  # the best figures are from other images than the run validates on
 
 
 class Loop:
@@ -69,9 +68,14 @@ class Loop:
     def fit(self) -> State:
         """Train, and leave the model with the weights that validated best."""
         state = self.state
+        if state.must_validate_best and state.best:
+            with self._using(state.best):
+                state.best_figures = self._figures()
+        state.must_validate_best = False
         if self.task.warm and not state.history:
             self._validate()
-        if state.progress < 1 and not self.task.finished:
+        is_out_of_time = self.job.ranks.gather(self.deadline < time.time())[0]
+        if state.progress < 1 and not self.task.finished and not (is_out_of_time and state.best):
             self._train()
         assert state.best is not None
         self.task.model.load_state_dict(state.best)
@@ -107,7 +111,7 @@ class Loop:
             return (self.state.step + 1) / self.steps
         images = len(self.task.dataset.val)
         validation = self.validation_seconds or step_seconds * images / self.batches.size / 2
-        seconds = self.deadline - time.time() - validation - _SECONDS_TO_FINISH
+        seconds = self.deadline - time.time() - validation
         if self.state.step < 2:  # the first step is far slower than the rest, so it tells nothing
             return self.state.progress + 1e-4 if self.deadline > time.time() else 1.0
         if seconds < 1.5 * step_seconds:
@@ -166,9 +170,10 @@ class Loop:
 
     def _validate(self) -> None:
         state, metric, began = self.state, self.task.metric, time.time()
-        with self._wearing(state.average), torch.no_grad():
-            figures = self.task.eval().validate()
-            better = state.best is None or _merit(figures, metric) >= _merit(state.best_figures, metric)
+        with self._using(state.average):
+            figures = self._figures()
+            has_figure = metric in figures  # without one, the last weights are kept
+            better = not has_figure or not state.best or _merit(figures, metric) >= _merit(state.best_figures, metric)
             if better:
                 state.best, state.best_figures = _copy(self.task.model.state_dict()), figures
         state.stale = 0 if better else state.stale + 1
@@ -180,12 +185,18 @@ class Loop:
         row |= {name: value for name, value in figures.items() if isinstance(value, int | float)}
         state.history.append(row)
         state.losses = {}
-        log.info("Epoch %.3g: %s %.4f%s", epoch, metric, figures[metric], " (best so far)" * better)
+        if has_figure:
+            log.info("Epoch %.3g: %s %.4f%s", epoch, metric, figures[metric], " (best so far)" * better)
         self._save()
         self.validation_seconds = self.job.ranks.gather(time.time() - began)[0]
 
+    @torch.no_grad()
+    def _figures(self) -> dict[str, Any]:
+        return self.task.eval().validate() if self.task.dataset.val else {"images": 0}
+
     @contextmanager
-    def _wearing(self, weights: Weights | None) -> Iterator[None]:
+    def _using(self, weights: Weights | None) -> Iterator[None]:
+        """Give the model other weights for the time of the block."""
         model = self.task.model
         own = _copy(model.state_dict()) if weights else None
         if weights:
@@ -201,7 +212,7 @@ class Loop:
         if not self.task.finished:  # or there is no step to resume at
             tensors = {"weights": self.task.model.state_dict(), "optimiser": self.optimiser.state_dict()}
             self.folder.write_state({"state": vars(self.state), "decisions": self.job.decisions, **tensors})
-        self.folder.write_text("metrics.jsonl", "".join(json.dumps(row) + "\n" for row in self.state.history))
+            self.folder.write_metrics(self.state.history)
 
 
 def _merit(figures: dict[str, Any], metric: str) -> tuple[float, float]:

@@ -6,7 +6,8 @@ from vitrail.errors import UsageError
 from vitrail.spec import SizeLike
 
 CHOICES = {
-    "task": (None, "mae", "clip"),
+    "task": (None, "classify", "segment", "detect", "mae", "clip"),
+    "classes": (None, "top", "leaf"),
     "tune": (None, "head", "full"),
     "distill": (None, "hard", "soft"),
     "detector": (None, "dense", "detr"),
@@ -21,6 +22,7 @@ class Options:
     arch: str | None = None
     scratch: bool = False
     task: str | None = None
+    classes: str | None = None
     minutes: float | None = None
     epochs: int | None = None
     size: SizeLike | None = None

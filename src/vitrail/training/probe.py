@@ -1,27 +1,32 @@
 """A linear head in closed form, on the vectors of a frozen backbone."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from itertools import product
 
+import numpy as np
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from vitrail.data.dataset import Dataset, Sample
+from vitrail.data.dataset import Sample
 from vitrail.engines.base import Outputs
 from vitrail.engines.pytorch import TorchEngine
 from vitrail.errors import UnreadableImage
 from vitrail.nn import Backbone
 from vitrail.nn.vit import DistilledHead
 from vitrail.progress import track
+from vitrail.results.intervals import wilson_interval
 from vitrail.spec import Preprocess
 from vitrail.training.job import Job
 from vitrail.training.sampling import rarity
 
+log = logging.getLogger(__name__)
+
 MOST_IMAGES = 20_000  # a linear head gains little from more
 _PENALTIES = (0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0)
 _SHARPNESSES = (3, 5, 7, 10, 14, 20)
-_DOUBT = 0.005  # label smoothing, or a head that made no mistake would be infinitely sure
+_SMOOTHING = 0.005  # of the labels, or a head that made no mistake would be infinitely sure
 
 
 def survey(
@@ -46,42 +51,88 @@ def targets_of(samples: Sequence[Sample], classes: int) -> Tensor:
 
 
 @torch.no_grad()
-def fit_head(backbone: Backbone, vectors: Tensor, samples: Sequence[Sample], dataset: Dataset) -> float:
-    """Set the backbone's head from `vectors` (N, D). Returns its leave-one-out accuracy."""
-    targets, weights = targets_of(samples, len(dataset.labels)), torch.from_numpy(rarity(samples)).float()
+def fit_head(backbone: Backbone, vectors: Tensor, samples: Sequence[Sample], job: Job) -> float | None:
+    """Set the backbone's head from `vectors` (N, D). Returns its accuracy as `ridge` does."""
+    groups = np.array([job.holdout.copies.groups[sample.path] for sample in samples])
+    _, group_of_row, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+    first_of_each = [samples[row] for row in np.unique(groups, return_index=True)[1]]
+    weights = torch.from_numpy((rarity(first_of_each) / sizes)[group_of_row])  # a group counts as one picture
+    targets = targets_of(samples, len(job.dataset.labels))
     head = backbone.head
     layers = [head.labels, head.teacher] if isinstance(head, DistilledHead) else [head]
     for layer, part in zip(layers, vectors.chunk(len(layers), dim=1), strict=True):
-        weight, bias, accuracy = ridge(part, targets, weights, dataset.multi_label)
+        weight, bias, accuracy = ridge(part, targets, weights, job.dataset.multi_label, groups)
         layer.load_state_dict({"weight": weight, "bias": bias})
+    if accuracy is not None:
+        judged = groups[_has_other_pictures(targets, groups).numpy()]
+        low, high = wilson_interval(accuracy, judged)
+        interval = f"95% interval {low:.1%} to {high:.1%}"
+        log.info(
+            "A closed-form head gets %s of %d images by leave-one-out (%s).", f"{accuracy:.1%}", len(judged), interval
+        )
     return accuracy
 
 
-def ridge(vectors: Tensor, targets: Tensor, weights: Tensor, multi_label: bool) -> tuple[Tensor, Tensor, float]:
+def ridge(
+    vectors: Tensor, targets: Tensor, weights: Tensor, multi_label: bool, groups: np.ndarray
+) -> tuple[Tensor, Tensor, float | None]:
     """Weighted ridge regression, scaled into logits. Returns the weight (K, D), the bias (K,) and the accuracy.
 
-    One eigendecomposition gives, for every penalty, what each image would score had it been left out. The penalty and
-    the scale are those that make these scores most likely, so no validation image is spent on them.
+    One eigendecomposition gives, for every penalty, what each image would score had its group of copies been left out.
+    The penalty and the scale are those that make these scores most likely, so no validation image is spent on them.
+    There is no accuracy where no class has a second picture.
     """
-    shares = (weights / weights.sum())[:, None]
-    centre, prior = (shares * vectors).sum(0), (shares * targets).sum(0)
+    vectors = vectors.double()
+    shares = (weights.double() / weights.sum())[:, None]
+    centre = (shares * vectors).sum(0)
+    prior = (shares * targets).sum(0)
     spread = (shares * (vectors - centre) ** 2).sum(0).sqrt()
     spread = spread + 0.05 * spread.mean() + 1e-6  # a feature that barely moves here may move a lot on new images
-    x, y = (vectors - centre) / spread, targets - prior
-    variances, axes = torch.linalg.eigh((x.T @ (shares * x)).double())
-    variances, x = variances.float(), x @ axes.float()
-    covariance, candidates = x.T @ (shares * y), []
-    for penalty in _PENALTIES:
-        solution = covariance / (variances + penalty)[:, None]
-        leverage = shares * (1 + (x**2 / (variances + penalty)).sum(1, keepdim=True))
-        held_out = targets - (y - x @ solution) / (1 - leverage).clamp(min=1e-4)
-        right = ((held_out > 0.5) == targets).all(1) if multi_label else held_out.argmax(1) == targets.argmax(1)
+    x = (vectors - centre) / spread
+    y = targets - prior
+    variances, axes = torch.linalg.eigh(x.T @ (shares * x))
+    x = x @ axes
+    covariance = x.T @ (shares * y)
+
+    judged = _has_other_pictures(targets, groups)
+    truth = targets[judged]
+    candidates: list[tuple[float, float, float, float, float | None]] = []
+    for penalty in _PENALTIES if judged.any() else ():
+        residuals = y - x @ (covariance / (variances + penalty)[:, None])
+        scores = (targets - _left_out_residuals(x / (variances + penalty).sqrt(), shares, residuals, groups))[judged]
+        right = ((scores > 0.5) == truth).all(1) if multi_label else scores.argmax(1) == truth.argmax(1)
         for sharpness, offset in product(_SHARPNESSES, (0.3, 0.4, 0.5) if multi_label else (0.0,)):
-            loss = label_loss(sharpness * (held_out - offset), targets, multi_label, _DOUBT).item()
+            loss = label_loss(sharpness * (scores - offset), truth, multi_label, _SMOOTHING).item()
             candidates.append((loss, penalty, sharpness, offset, right.float().mean().item()))
-    _, penalty, sharpness, offset, accuracy = min(candidates)
-    weight = sharpness * (axes.float() @ (covariance / (variances + penalty)[:, None])).T / spread
-    return weight, sharpness * (prior - offset) - weight @ centre, accuracy
+    unjudged = (0.0, 0.1, 7.0, 0.5 if multi_label else 0.0, None)
+    _, penalty, sharpness, offset, accuracy = min(candidates, default=unjudged)
+    weight = sharpness * (axes @ (covariance / (variances + penalty)[:, None])).T / spread
+    return weight.float(), (sharpness * (prior - offset) - weight @ centre).float(), accuracy
+
+
+def _has_other_pictures(targets: Tensor, groups: np.ndarray) -> Tensor:
+    """Whether each image's classes can be learnt without its group."""
+    numbers = torch.from_numpy(np.unique(groups, return_inverse=True)[1])
+    pictures_of_class = (torch.zeros(len(targets), targets.shape[1]).index_add_(0, numbers, targets) > 0).sum(0)
+    return ~(targets * (pictures_of_class < 2)).any(1) & (numbers.max() > 0)
+
+
+def _left_out_residuals(whitened: Tensor, shares: Tensor, residuals: Tensor, groups: np.ndarray) -> Tensor:
+    """The residuals of fits that each leave one group out: (I - H)⁻¹ r, with the group's block H of the hat matrix."""
+    order = np.argsort(groups, kind="stable")
+    _, starts, sizes = np.unique(groups[order], return_index=True, return_counts=True)
+    x = F.pad(whitened, (0, 1), value=1.0)  # the intercept
+    left_out = torch.empty_like(residuals)
+    for size in np.unique(sizes).tolist():
+        rows = torch.from_numpy(order[starts[sizes == size, None] + np.arange(size)])  # (groups, size)
+        own = x[rows]
+        weighted = (own * shares[rows]).mT
+        if size <= x.shape[1]:
+            left_out[rows] = torch.linalg.solve_ex(torch.eye(size) - own @ weighted, residuals[rows]).result
+        else:  # the same by Woodbury's identity, so that a long video needs no huge matrix
+            inner = torch.linalg.solve_ex(torch.eye(x.shape[1]) - weighted @ own, weighted @ residuals[rows]).result
+            left_out[rows] = residuals[rows] + own @ inner
+    return left_out
 
 
 def label_loss(logits: Tensor, targets: Tensor, multi_label: bool, smoothing: float = 0.0) -> Tensor:

@@ -14,6 +14,7 @@ from vitrail.data.dataset import Dataset
 from vitrail.engines.graph import Normalise
 from vitrail.engines.placement import place
 from vitrail.engines.pytorch import TorchEngine
+from vitrail.inference.evaluation import measure
 from vitrail.inference.runner import Runner
 from vitrail.ranks import Ranks
 from vitrail.results.base import Result
@@ -81,7 +82,7 @@ class Task(nn.Module):
 
         They are plain Python values. One whose name starts with an underscore is only for `illustrate`.
         """
-        return self.runner().evaluate(self.dataset)
+        return measure(self.runner(), self.dataset, self.dataset.val, self.job.holdout.copies.groups)
 
     def illustrate(self, folder: Path, figures: Mapping[str, Any]) -> None:
         """Draw pictures of the finished model and its figures, by default a few answers. Only the first rank does."""

@@ -40,9 +40,9 @@ class Teacher:
         self.module, self.columns = place(backbone, job.device), list(range(len(labels)))
         affordable = job.decide("teacher", lambda: job.affordable_gmacs() / 5 / gmacs(backbone.spec, self.size))
         samples = some_of(job.dataset.train, min(max(affordable, 4 * len(labels)), MOST_IMAGES), every_class=True)
-        whole = replace(own, size=self.size, fit="squash", crop_fraction=1.0)
+        whole = replace(job.for_this_data(own), size=self.size, fit="squash", crop_fraction=1.0)
         seen = {sample: vector for sample, (vector,) in survey(job, backbone, "embed", whole, samples)}
-        fit_head(backbone, torch.from_numpy(np.stack(list(seen.values()))), list(seen), job.dataset)
+        fit_head(backbone, torch.from_numpy(np.stack(list(seen.values()))), list(seen), job)
 
     def loss(self, logits: Tensor, images: Tensor, preprocess: Preprocess) -> Tensor:
         """How far the student's `logits` are from the teacher's, on `images` normalised by the student's rule."""

@@ -19,7 +19,7 @@ from vitrail.training.augment import random_view
 from vitrail.training.job import Job, freeze_below
 from vitrail.training.probe import MOST_IMAGES, fit_head, survey
 from vitrail.training.replay import ReplayedTraining
-from vitrail.training.sampling import some_of
+from vitrail.training.sampling import by_need, some_of
 from vitrail.training.sizing import typical_size
 from vitrail.training.task import Recipe
 from vitrail.training.tasks.labelled import Labelled
@@ -77,10 +77,11 @@ class FineTune(Labelled):
         self.cache: dict[Sample, Tensor] = {}
         self.vectors: dict[Sample, np.ndarray] = {}  # of the frozen backbone
         accuracy = self._probe()
+        is_familiar = accuracy is None or accuracy >= _FAMILIAR
         on_cpu, options = job.device == "cpu", job.options
         time_for = job.decide("time for", lambda: job.affordable_gmacs() / (3 * self.gmacs * len(self.dataset.train)))
         ample = time_for > _AMPLE_EPOCHS if options.minutes else not on_cpu
-        tune = options.tune or job.decide("tune", lambda: "full" if accuracy < _FAMILIAR and time_for > 1 else "upper")
+        tune = options.tune or job.decide("tune", lambda: "full" if not is_familiar and time_for > 1 else "upper")
         # The first blocks read fine detail, and pictures that were much enlarged have none to teach them.
         enlarged = not options.tune and 2 * max(typical_size(self.dataset)) <= max(self.size)
         self.first = self.halves.middle if tune == "upper" else len(backbone.blocks) // 6 * enlarged
@@ -98,8 +99,10 @@ class FineTune(Labelled):
 
         batch = 16 if self.first or not on_cpu else 8
         epochs = min(max(round(3000 / len(self.dataset.train)), 4), 12) * (1 if on_cpu else 2)
-        solved = accuracy >= _SOLVED and not options.tune and options.minutes is None and options.epochs is None
-        self.finished = tune == "head" or solved
+        # Without validation images, nothing could show that further training does not harm.
+        is_enough = not self.dataset.val or (accuracy or 0) >= _SOLVED
+        is_asked = options.tune or options.minutes or options.epochs
+        self.finished = tune == "head" or (is_enough and not is_asked)
         self.recipe = Recipe(
             epochs=epochs,
             batch=batch,
@@ -109,28 +112,35 @@ class FineTune(Labelled):
             patience=4,
         )
         stage = "Nothing more to train" if self.finished else f"Training {'the upper' if self.first else 'all'} layers"
-        log.info("A closed-form head gets %.1f%% of the images that it has not seen. %s.", 100 * accuracy, stage)
+        log.info("%s.", stage)
 
-    def _probe(self) -> float:
+    def _probe(self) -> float | None:
         """Fit the head, and fill the cache if every image's activations fit in it."""
         job, dataset = self.job, self.dataset
         passes = job.decide("survey", lambda: job.affordable_gmacs() / self.gmacs)
         affordable = max(_SURVEY_SHARE * passes, min(_SHORT_SURVEY_SHARE * passes, _IMAGES_BEFORE_STEPS))
         count = min(max(affordable - len(dataset.val), 4 * len(dataset.labels)), MOST_IMAGES)
-        train = some_of(dataset.train, count, every_class=True)
-        samples = list(dict.fromkeys((*train, *dataset.val)))
+        train = by_need(dataset.train, seed=0, turns=count)[: int(count)]
+        samples = [*dataset.val, *train]
         caching = len(train) == len(dataset.train) and not job.options.tune and not self.teacher
         room = job.room("cpu")
+        lost = set(samples)
         for sample, (vector, middle) in survey(job, self.halves, "forward", self.spec.preprocess, samples):
+            lost.discard(sample)
             self.vectors[sample] = vector.copy()
             if caching and 2 * middle.size * len(samples) <= room:
                 self.cache[sample] = torch.from_numpy(middle).clamp(-6e4, 6e4).half()
-        lost = set(samples) - self.vectors.keys()
-        train, whole, val = (tuple(s for s in part if s not in lost) for part in (train, *dataset.parts))
-        if not train:
+        if lost.issuperset(train):
             raise VitrailError("none of the training images can be read")
-        self.dataset = replace(dataset, train=whole, val=val)
-        return fit_head(self.backbone, torch.from_numpy(np.stack([self.vectors[s] for s in train])), train, dataset)
+
+        job.hold_out(job.holdout.with_vectors(self.vectors))
+        whole = tuple(sample for sample in job.dataset.train if sample not in lost)
+        val = [sample for sample in job.dataset.val if sample in self.vectors]
+        self.dataset = replace(dataset, train=whole, val=some_of(val, self.most_validated, every_class=False))
+        if not self.cache.keys() >= set(whole):
+            self.cache = {}
+        fitted = [sample for sample in whole if sample in self.vectors]
+        return fit_head(self.backbone, torch.from_numpy(np.stack([self.vectors[s] for s in fitted])), fitted, job)
 
     def example(self, index: int, random: np.random.Generator) -> Sequence[Any]:
         sample = self.dataset.train[index]

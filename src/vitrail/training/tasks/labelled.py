@@ -38,8 +38,8 @@ class Labelled(Task):
         self.gmacs = gmacs(spec.backbone, self.size)
         self.metric = "map" if self.dataset.multi_label else "top1"
         affordable = job.decide("validation", lambda: _VALIDATION_SHARE * job.affordable_gmacs() / self.gmacs)
-        val = some_of(self.dataset.val, max(affordable, _FEWEST_TO_VALIDATE), every_class=False)
-        self.dataset = replace(self.dataset, val=val)
+        self.most_validated = max(affordable, _FEWEST_TO_VALIDATE)
+        self.dataset = replace(self.dataset, val=some_of(self.dataset.val, self.most_validated, every_class=False))
         self.teacher = Teacher(job, job.options.teacher) if job.options.teacher else None
 
     def epoch(self, random: np.random.Generator) -> np.ndarray:
@@ -74,11 +74,12 @@ class Labelled(Task):
             raise VitrailError("none of the validation images can be read")
         samples, logits = [sample for sample, _ in pairs], np.stack([logits for _, logits in pairs])
         results = [Classification.of(row, labels, multi_label) for row in logits]
-        figures = measure(zip(samples, results, strict=True), self.dataset)
+        groups = self.job.holdout.copies.groups
+        figures = measure(zip(samples, results, strict=True), self.dataset, [groups[s.path] for s in samples])
         loss = label_loss(torch.from_numpy(logits), targets_of(samples, len(labels)), multi_label).item()
         answers = [(str(s.path), s.classes, r.index, r.score) for s, r in zip(samples, results, strict=True)]
         return {"images": len(samples), **figures, "loss": loss, "_answers": answers}
 
     def illustrate(self, folder: Path, figures: Mapping[str, Any]) -> None:
         draw_confusion(figures["_answers"], self.spec.labels, folder / "confusion.png")
-        draw_mistakes(figures["_answers"], self.spec.labels, folder / "mistakes.png")
+        draw_mistakes(figures["_answers"], self.spec.labels, folder / "mistakes.png", self.spec.preprocess.pixel_range)
