@@ -95,7 +95,7 @@ def _best_pose(first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, np.nd
 
 def _warp(images: np.ndarray, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each image read at its points (N, 2, P), and which of them lie inside it."""
-    inside = ((points > -0.5) & (points < SIDE - 0.5)).all(1)
+    inside = np.logical_and.reduce((points > -0.5) & (points < SIDE - 0.5), axis=1)
     rows, columns = points.clip(0, SIDE - 1).swapaxes(0, 1)
     rows = rows + SIDE * np.arange(len(images))[:, None]  # the images are read as one tall one
     return ndimage.map_coordinates(images.reshape(-1, SIDE), [rows, columns], order=1) * inside, inside

@@ -30,6 +30,7 @@ from vitrail.training.probe import targets_of
 log = logging.getLogger(__name__)
 
 _FEWEST_TO_CALIBRATE, _MOST_TO_CALIBRATE = 8, 200
+_FEWEST_TO_CONFIRM_ROUNDING = 15
 _FEWEST_FOR_A_SHORTCUT = 100
 _MOST_TO_SEARCH, _MOST_TO_CONFIRM = 400, 2000
 _MOST_OF_RARE_CLASSES = 100
@@ -119,7 +120,7 @@ class ClassifierSearch:
         logits = self.checked.logits(engine)
         seconds = self.confirming.seconds(engine)
         self._plot(name, logits, seconds)
-        if not self._is_assured(logits):
+        if not (self._is_assured(logits) or self._barely_moves(logits)):
             self.notes.append(f"{name} could not be shown to stay inside the budget.")
         elif seconds * _WORTHWHILE > self.seconds:
             self.notes.append(f"{name} is no faster for this model on this device.")
@@ -174,6 +175,16 @@ class ClassifierSearch:
         return (
             drops["expected_drop"].is_within(self.budget)
             and all(drop.mean - drop.reach_975 <= self.budget for drop in drops.values())
+            and self.checked_reference.spares_every_class(logits, self.budget)
+        )
+
+    def _barely_moves(self, logits: Tensor) -> bool:
+        """Rounding moves every image's probabilities a little, so fewer images can show that it does no harm."""
+        divergences = self.reference.divergence(logits[: len(self.confirming)]).numpy()
+        return (
+            len(divergences) >= _FEWEST_TO_CONFIRM_ROUNDING
+            and divergences.mean() + 2 * divergences.std() / len(divergences) ** 0.5 < self.budget / 2
+            and self._drops(logits)["expected_drop"].mean <= self.budget
             and self.checked_reference.spares_every_class(logits, self.budget)
         )
 

@@ -50,7 +50,8 @@ class Spec:
 
     @property
     def multi_label(self) -> bool:
-        return isinstance(self.head, ClassifierSpec) and self.head.multi_label
+        """Whether each label has its own sigmoid. A single output always has: its softmax would be 1."""
+        return isinstance(self.head, ClassifierSpec) and (self.head.multi_label or len(self.labels) == 1)
 
     @property
     def approximate(self) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from vitrail.errors import UsageError
 from vitrail.spec import SizeLike
 
-CHOICES = {
+CHOICES: dict[str, tuple[str | None, ...]] = {
     "task": (None, "classify", "segment", "detect", "mae", "clip"),
     "classes": (None, "top", "leaf"),
     "tune": (None, "head", "full"),
@@ -40,7 +40,7 @@ class Options:
                 raise UsageError(f"--{name} must be more than 0, not {value}")
         for name, choices in CHOICES.items():
             if (value := getattr(self, name)) not in choices:
-                raise UsageError(f"--{name} is {' or '.join(choices[1:])}, not {value!r}")
+                raise UsageError(f"--{name} is {' or '.join(filter(None, choices))}, not {value!r}")
         if self.distill and not self.teacher:
             raise UsageError("--distill needs a --teacher")
         if self.scratch and self.tune == "head":

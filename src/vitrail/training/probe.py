@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 
 MOST_IMAGES = 20_000  # a linear head gains little from more
 _PENALTIES = (0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0)
-_SHARPNESSES = (3, 5, 7, 10, 14, 20)
+_SHARPNESSES = (3.0, 5.0, 7.0, 10.0, 14.0, 20.0)
 _SMOOTHING = 0.005  # of the labels, or a head that made no mistake would be infinitely sure
 
 
