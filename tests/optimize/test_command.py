@@ -14,11 +14,13 @@ from support import cli, json_lines, needs_gpu, noise_image, tiny_model, write_c
 import vitrail
 from vitrail.checkpoints import open_checkpoint
 from vitrail.data.read import read_dataset
+from vitrail.data.seen import Seen
 from vitrail.engines.graph import Graph, probe
 from vitrail.engines.placement import has_fp8
 from vitrail.engines.runtime import core
 from vitrail.nn.cascade import margins
-from vitrail.optimize.pool import Pool, divide
+from vitrail.optimize.images import divide
+from vitrail.optimize.pool import Pool
 from vitrail.spec import ViTSpec
 
 
@@ -28,7 +30,8 @@ def run(tmp_path_factory):
     root = tmp_path_factory.mktemp("optimize")
     data = write_colours(root / "data", {"a": 110, "b": 110, "c": 110})
     start = tiny_model(root / "start", ViTSpec(width=32, depth=4, heads=2, patch=4, grid=(8, 8)))
-    vitrail.train(data, root / "model", model=start, tune="head")
+    trained = write_colours(root / "trained", {"a": 30, "b": 30, "c": 30}, seed=9)
+    vitrail.train(trained, root / "model", model=start, tune="head")
     seconds = iter([4e-3, 4e-3, 2e-3, 1e-3])
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Pool, "seconds", lambda *_: next(seconds))
@@ -107,7 +110,8 @@ def test_an_interrupted_search_loses_nothing(run, tmp_path, monkeypatch):
 @pytest.mark.parametrize("calibrate", [None, "a", "."])
 def test_no_confirming_image_is_searched_on(run, calibrate):
     data = run[0] / "data"
-    searching, confirming = divide(read_dataset(data), calibrate and data / calibrate, seed=0)
+    images = divide(read_dataset(data), calibrate and data / calibrate, Seen(), None, seed=0)
+    searching, confirming = images.searching, images.confirming
     assert searching and confirming
     assert not {sample.path.resolve() for sample in searching} & {sample.path.resolve() for sample in confirming}
 

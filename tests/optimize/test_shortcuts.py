@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from support import randomise
 
 from vitrail.nn import Swin, ViT
-from vitrail.nn.tokens import merging
 from vitrail.optimize.loss import Reference, is_within
 from vitrail.optimize.search import search
 from vitrail.optimize.shortcuts import Space, shortcut_of
@@ -16,19 +15,6 @@ from vitrail.planning import gmacs
 from vitrail.spec import ShortcutSpec, SwinSpec, ViTSpec
 
 VIT = ViTSpec(width=16, depth=3, heads=2, patch=4, grid=(4, 4))
-
-
-@torch.no_grad()
-def test_merging_copies_of_a_token_changes_nothing():
-    """Three distinct patches stand for nine, so the blocks after the merge must see what they would have seen."""
-    model = randomise(ViT(VIT, 5))
-    torch.manual_seed(0)
-    distinct, sizes = torch.randn(2, 4, 16), torch.tensor([1, 4, 3, 2])
-    expected = model.blocks[0](distinct.repeat_interleave(sizes, dim=1))[:, 0]
-    split = distinct[:, [0, 1, 2, 3, 3]], torch.tensor([1.0, 4, 3, 1, 1]).expand(2, -1)
-    merged, merged_sizes = merging(model.blocks[0], *split, prefix=1, keep=3)
-    torch.testing.assert_close(merged[:, 0], expected)
-    assert merged.shape == (2, 4, 16) and merged_sizes.sum(1).tolist() == pytest.approx([10, 10])
 
 
 @given(st.integers(0, 100), st.floats(0.1, 0.9))

@@ -153,7 +153,8 @@ def test_wrong_usage(colours, tmp_path, options):
     assert not (tmp_path / "out").exists()
 
 
-def test_the_closed_form_head_is_ridge_regression_and_its_accuracy_is_leave_one_out(monkeypatch):
+@pytest.mark.parametrize("groups", [np.arange(40), np.arange(40) // 3, np.arange(40).clip(max=28)])
+def test_the_closed_form_head_is_ridge_regression_and_its_accuracy_is_leave_one_out(monkeypatch, groups):
     monkeypatch.setattr("vitrail.training.probe._PENALTIES", (0.1,))
     monkeypatch.setattr("vitrail.training.probe._SHARPNESSES", (1,))
     random = np.random.default_rng(0)
@@ -161,13 +162,13 @@ def test_the_closed_form_head_is_ridge_regression_and_its_accuracy_is_leave_one_
     targets = np.eye(3)[classes]
     x = targets @ random.normal(size=(3, 6)) + 1.5 * random.normal(size=(40, 6))
     x = x / np.sqrt(np.cov(x.T, aweights=weights, ddof=0).diagonal())
-    weight, bias, accuracy = ridge(*(torch.tensor(array).float() for array in (x, targets, weights)), False)
+    weight, bias, accuracy = ridge(*(torch.tensor(array).float() for array in (x, targets, weights)), False, groups)
 
     def reference(rows):
         return Ridge(alpha=0.1 * weights.sum() * 1.05**2).fit(x[rows], targets[rows], weights[rows])
 
     np.testing.assert_allclose(x @ weight.numpy().T + bias.numpy(), reference(slice(None)).predict(x), atol=1e-4)
-    left_out = [reference(np.arange(40) != row).predict(x[[row]]).argmax() for row in range(40)]
+    left_out = [reference(groups != groups[row]).predict(x[[row]]).argmax() for row in range(40)]
     assert accuracy == pytest.approx(np.mean(left_out == classes))
 
 

@@ -12,7 +12,7 @@ from vitrail.engines.base import Answer
 from vitrail.errors import UnreadableImage
 from vitrail.inference.runner import Request, Runner
 from vitrail.results.reconstruction import Reconstruction
-from vitrail.spec import Spec, ViTSpec
+from vitrail.spec import Spec
 
 
 def predict(
@@ -35,8 +35,8 @@ def measure(
 
 
 def _reconstruction(answer: Answer, spec: Spec) -> Reconstruction:
-    assert isinstance(spec.backbone, ViTSpec)
-    (picture, hidden, loss), patch = answer.outputs, spec.backbone.patch
+    picture, hidden, loss = answer.outputs
+    patch = spec.backbone.stride
     pixels = 255 * (picture.transpose(1, 2, 0) * spec.preprocess.std + spec.preprocess.mean)
     mask = (hidden > 0.5).repeat(patch, 0).repeat(patch, 1)[: pixels.shape[0], : pixels.shape[1]]
     return Reconstruction(pixels.round().clip(0, 255).astype(np.uint8), mask, float(loss), answer.frame)

@@ -80,6 +80,5 @@ def search(
 
 def describe(spec: ShortcutSpec) -> str:
     crop = f" of the central {spec.crop:.0%}" if spec.crop < 1 else ""
-    keep = getattr(spec.backbone, "keep", ())
-    tokens = f", merged to {keep[len(keep) // 2]:.0%} of the tokens at half depth" if keep else ""
+    tokens = f", {spec.backbone.approximation}" if spec.backbone.approximation else ""
     return f"A pass at {spec.size[0]}x{spec.size[1]}{crop}{tokens}"

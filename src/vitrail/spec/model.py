@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal
 
-from vitrail.spec.backbones import BackboneSpec, ViTSpec
+from vitrail.spec.backbones import BackboneSpec
 from vitrail.spec.dense import DetectorSpec, DETRSpec, SegmenterSpec
 from vitrail.spec.preprocess import Preprocess, Size
 from vitrail.spec.pretraining import CLIPSpec, MAESpec
@@ -56,6 +56,4 @@ class Spec:
     @property
     def approximate(self) -> bool:
         """Whether the model rounds or picks tokens, so that two correct engines can differ visibly."""
-        return bool(
-            self.int8 or self.fp8 or self.shortcut or (isinstance(self.backbone, ViTSpec) and self.backbone.keep)
-        )
+        return bool(self.int8 or self.fp8 or self.shortcut or self.backbone.approximation)

@@ -33,7 +33,7 @@ def model_card(task: Task, figures: Mapping[str, Any], last: Mapping[str, Any], 
     start = "random weights" if job.options.scratch else f"{_text(job.decisions['source'])}, whose licence applies"
     lines = [
         "---\nlibrary_name: vitrail\n---\n",
-        f"# A {type(spec.backbone).__name__.removesuffix('Spec')} trained to {spec.task}\n",
+        f"# A {spec.backbone.family} trained to {spec.task}\n",
         f"Trained by vitrail {__version__} from {start}, at {size}, on {len(task.dataset.train):,} images "
         f"for {last['epoch']:g} epochs with seed {job.options.seed}.\n",
         f"```\nvitrail {'embed --output vectors.npz' if spec.task == 'reconstruct' else 'predict'} IMAGES "

@@ -14,11 +14,11 @@ from vitrail.data.dataset import Dataset
 from vitrail.engines.devices import autocast
 from vitrail.errors import UsageError
 from vitrail.nn import Backbone, build
+from vitrail.nn.backbone import build_backbone
 from vitrail.nn.block import MLP
-from vitrail.nn.families import build_backbone
 from vitrail.planning.limits import memory_of
 from vitrail.ranks import Ranks
-from vitrail.spec import Preprocess, Spec, ViTSpec
+from vitrail.spec import BackboneSpec, Preprocess, Spec
 from vitrail.training.holdout import Holdout
 from vitrail.training.options import Options
 
@@ -113,19 +113,16 @@ class Job:
         return replace(preprocess, pixel_range=self.decisions["pixel range"] or preprocess.pixel_range)
 
 
-def backbone_of(checkpoint: Checkpoint, classes: int = 0, **changes: Any) -> tuple[Spec, Backbone]:
-    """The image encoder inside any model, with a new linear head for `classes` and `changes` to its description.
+def backbone_of(checkpoint: Checkpoint, classes: int = 0, variant: BackboneSpec | None = None) -> tuple[Spec, Backbone]:
+    """The image encoder inside any model, with a new linear head for `classes`, as the `variant` if one is given.
 
     The Spec has no head and no labels.
     """
     if checkpoint.spec.int8:
         raise UsageError("a model in int8 cannot be trained: train its original, then optimise that")
     old = next(part for part in checkpoint.module().modules() if isinstance(part, Backbone))
-    spec = replace(old.spec, keep=()) if isinstance(old.spec, ViTSpec) else old.spec
-    new = build_backbone(replace(spec, **changes), classes)
-    weights = old.state_dict()
-    if isinstance(spec, ViTSpec) and changes.get("distilled") and not spec.distilled:  # the class token's twin
-        weights["stem.prefix"] = torch.cat([weights["stem.prefix"][:1], weights["stem.prefix"]])
+    new = build_backbone((variant or old.spec).exact(), classes)
+    weights = old.weights_for(new.spec)
     new.load_state_dict(
         {name: own if name.startswith("head.") else weights[name] for name, own in new.state_dict().items()}
     )
@@ -134,5 +131,5 @@ def backbone_of(checkpoint: Checkpoint, classes: int = 0, **changes: Any) -> tup
 
 def freeze_below(backbone: Backbone, first: int) -> None:
     """Stop training the stem and the blocks before `first`."""
-    backbone.stem.requires_grad_(False)
-    backbone.blocks[:first].requires_grad_(False)
+    for group in backbone.layer_groups()[: first + 1]:
+        group.requires_grad_(False)

@@ -15,7 +15,7 @@ _NOT_DECAYED = ("table", "prefix")  # positions, relative position biases and le
 def adamw(model: nn.Module, recipe: Recipe) -> torch.optim.AdamW:
     shares: dict[nn.Parameter, float] = {}
     for backbone in (part for part in model.modules() if isinstance(part, Backbone)):
-        for depth, layer in enumerate(reversed([backbone.stem, *backbone.blocks])):
+        for depth, layer in enumerate(reversed(backbone.layer_groups())):
             shares |= dict.fromkeys(layer.parameters(), recipe.backbone_rate * recipe.layer_decay**depth)
     groups = defaultdict(list)
     for name, parameter in model.named_parameters():

@@ -7,7 +7,7 @@ from vitrail.checkpoints import Checkpoint
 from vitrail.errors import UsageError, VitrailError
 from vitrail.nn import build
 from vitrail.planning.layers import gmacs
-from vitrail.spec import Preprocess, Size, Spec, ViTSpec
+from vitrail.spec import Preprocess, Size, Spec
 from vitrail.training.job import Job
 from vitrail.training.sizing import typical_size
 
@@ -39,11 +39,11 @@ def starting_point(job: Job, published: str, family: str, otherwise: str) -> Che
     preprocess = preprocess.at(options.size)
     if not preprocess.size:
         raise UsageError("training without class labels needs one size for all images: give --size a number")
-    if not (options.scratch and isinstance(backbone, ViTSpec)):
+    if not (options.scratch and backbone.global_attention):
         return replace(source, spec=replace(source.spec, preprocess=preprocess))
-    enough = backbone.patch * max(math.ceil(side / backbone.patch), _FEWEST_PATCHES)
+    enough = backbone.stride * max(math.ceil(side / backbone.stride), _FEWEST_PATCHES)
     height, width = preprocess.size if options.size else (min(length, enough) for length in preprocess.size)
-    backbone = replace(backbone, grid=(math.ceil(height / backbone.patch), math.ceil(width / backbone.patch)))
+    backbone = backbone.at_size((height, width))
     spec = replace(source.spec, backbone=backbone, preprocess=preprocess.at((height, width)))
     return Checkpoint.from_module(spec, build(spec))
 

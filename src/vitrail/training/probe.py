@@ -14,7 +14,6 @@ from vitrail.engines.base import Outputs
 from vitrail.engines.pytorch import TorchEngine
 from vitrail.errors import UnreadableImage
 from vitrail.nn import Backbone
-from vitrail.nn.vit import DistilledHead
 from vitrail.progress import track
 from vitrail.results.intervals import wilson_interval
 from vitrail.spec import Preprocess
@@ -58,8 +57,7 @@ def fit_head(backbone: Backbone, vectors: Tensor, samples: Sequence[Sample], job
     first_of_each = [samples[row] for row in np.unique(groups, return_index=True)[1]]
     weights = torch.from_numpy((rarity(first_of_each) / sizes)[group_of_row])  # a group counts as one picture
     targets = targets_of(samples, len(job.dataset.labels))
-    head = backbone.head
-    layers = [head.labels, head.teacher] if isinstance(head, DistilledHead) else [head]
+    layers = backbone.classifiers()
     for layer, part in zip(layers, vectors.chunk(len(layers), dim=1), strict=True):
         weight, bias, accuracy = ridge(part, targets, weights, job.dataset.multi_label, groups)
         layer.load_state_dict({"weight": weight, "bias": bias})

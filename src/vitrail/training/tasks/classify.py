@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from vitrail.errors import VitrailError
 from vitrail.planning import gmacs
-from vitrail.spec import ClassifierSpec, Size, Spec, SwinSpec, ViTSpec
+from vitrail.spec import ClassifierSpec, Size, Spec
 from vitrail.training.job import Job, backbone_of
 from vitrail.training.sizing import typical_size
 from vitrail.training.task import Task
@@ -33,13 +33,10 @@ def create(job: Job) -> Task:
     if not options.scratch and source.spec.labels not in ((), dataset.labels):
         log.info("The model has other classes, so it gets a new head for these %d.", len(dataset.labels))
 
-    changes: dict[str, object] = {}
-    if isinstance(encoder := source.spec.backbone, ViTSpec):
-        if options.teacher or encoder.distilled:
-            changes = {"distilled": True, "pooling": "class"}
-        elif source.spec.task == "reconstruct":  # an MAE's class token has learnt nothing
-            changes = {"pooling": "mean"}
-    spec, backbone = backbone_of(source, len(dataset.labels), **changes)
+    variant = source.spec.backbone.for_classifier(
+        teacher=bool(options.teacher), after_mae=source.spec.task == "reconstruct"
+    )
+    spec, backbone = backbone_of(source, len(dataset.labels), variant)
     size = job.decide("size", lambda: _size(job, spec, own_size))
     # The whole picture is used: what decides a user's class need not lie in the middle.
     preprocess = replace(spec.preprocess, size=size, fit="squash", crop_fraction=1.0)
@@ -56,11 +53,8 @@ def _size(job: Job, spec: Spec, own: Size) -> Size:
     backbone, trained = spec.backbone, spec.preprocess.fixed_size or (224, 224)
     if max(trained) <= _SMALLEST_SIDE or trained[0] != trained[1]:
         return trained
-    step = backbone.patch if isinstance(backbone, ViTSpec) else 32
     largest = _CPU_SIDE if job.options.model is None and job.device == "cpu" else trained[0]
-    sides = [side for side in range(step, largest + 1, step) if side >= _SMALLEST_SIDE] or [trained[0]]
-    if isinstance(backbone, SwinSpec):  # only these fill their windows without padding
-        sides = [trained[0] // 2, trained[0]]
+    sides = backbone.useful_sides(_SMALLEST_SIDE, largest, trained[0])
     useful = next((side for side in sides if side >= max(own)), sides[-1])
     per_image = job.affordable_gmacs() / 3 / (len(job.dataset.train) + len(job.dataset.val))
     side = max(

@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from vitrail.data.dataset import Sample
 from vitrail.errors import VitrailError
 from vitrail.nn import Backbone
-from vitrail.spec import ResNetSpec, Spec, SwinSpec, ViTSpec
+from vitrail.spec import Spec
 from vitrail.training.augment import random_view
 from vitrail.training.job import Job, freeze_below
 from vitrail.training.probe import MOST_IMAGES, fit_head, survey
@@ -26,7 +26,6 @@ from vitrail.training.tasks.labelled import Labelled
 
 log = logging.getLogger(__name__)
 
-_RATES = {ViTSpec: 7e-5, SwinSpec: 2e-4, ResNetSpec: 1e-4}  # at a batch of 16
 _FAMILIAR = 0.9  # where the closed-form head scores this, the lower half of the backbone suits the data as it is
 _SOLVED = 0.995
 _FEWEST_TOKENS = 32
@@ -48,16 +47,13 @@ class Halves(nn.Module):
         return self.backbone.pool(self.backbone.encode(x, self.middle)), x
 
     def lower(self, images: Tensor, blocks: int) -> Tensor:
-        x = self.backbone.stem(images)
-        for block in self.backbone.blocks[:blocks]:
-            x = block(x)
-        return x
+        return self.backbone.run(self.backbone.stem(images), stop=blocks)
 
     def pooled(self, first: int, cached: bool, source: Tensor, kept: Tensor | None = None) -> Tensor:
         """From images, or from `cached` activations. From block `first` on, a ViT sees only the patches `kept`."""
-        x, spec = source.float() if cached else self.lower(source, first), self.backbone.spec
-        if kept is not None and isinstance(spec, ViTSpec):
-            x = torch.cat([x[:, : spec.prefix], x.take_along_dim(spec.prefix + kept[..., None], dim=1)], dim=1)
+        x = source.float() if cached else self.lower(source, first)
+        if kept is not None:
+            x = self.backbone.keep_patches(x, kept)
         return self.backbone.pool(self.backbone.encode(x, first))
 
 
@@ -95,7 +91,7 @@ class FineTune(Labelled):
         self.decodes = not self.cache
         self.pooled = ReplayedTraining(backbone, partial(self.halves.pooled, self.first, bool(self.cache)))
         self.tokens_kept = 0.5 if ample else 0.35 if tune == "upper" else 0.25
-        self.crop = 0.7 if ample or not isinstance(spec.backbone, ViTSpec) else 1.0
+        self.crop = 0.7 if ample or not spec.backbone.can_drop_patches else 1.0
 
         batch = 16 if self.first or not on_cpu else 8
         epochs = min(max(round(3000 / len(self.dataset.train)), 4), 12) * (1 if on_cpu else 2)
@@ -106,7 +102,7 @@ class FineTune(Labelled):
         self.recipe = Recipe(
             epochs=epochs,
             batch=batch,
-            rate=_RATES[type(spec.backbone)] * math.sqrt(batch / 16),
+            rate=spec.backbone.fine_tuning_rate * math.sqrt(batch / 16),
             layer_decay=0.85,
             checks=6 if ample or epochs > 4 else 2,
             patience=4,
@@ -146,7 +142,7 @@ class FineTune(Labelled):
         sample = self.dataset.train[index]
         source = self.cache[sample] if self.cache else random_view(sample, self.spec.preprocess, random, self.crop)
         backbone = self.spec.backbone
-        patches = math.prod(-(-side // backbone.patch) for side in self.size) if isinstance(backbone, ViTSpec) else 0
+        patches = math.prod(backbone.grid_at(self.size)) if backbone.can_drop_patches else 0
         return source, self.target(sample), random.permutation(patches)
 
     def forward(self, batch: Sequence[Any], progress: float) -> dict[str, Tensor]:

@@ -51,8 +51,7 @@ def create(job: Job) -> Reconstruct:
     task.warm = has_decoder and not job.options.scratch
     batch = batch_size(job, spec, 256)
     if job.options.scratch:
-        assert isinstance(spec.backbone, ViTSpec)
-        task.recipe = Recipe(epochs=100, batch=batch, rate=0.3 / spec.backbone.width * (batch / 256) ** 0.5)
+        task.recipe = Recipe(epochs=100, batch=batch, rate=0.3 / spec.backbone.stages[-1].width * (batch / 256) ** 0.5)
     elif has_decoder:
         task.recipe = Recipe(epochs=20, batch=batch, rate=2e-4 * (batch / 256) ** 0.5, patience=3)
     else:  # the new decoder has far more to learn than the encoder

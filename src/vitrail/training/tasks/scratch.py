@@ -39,7 +39,7 @@ class FromScratch(Labelled):
         expected = options.epochs or (timed if options.minutes else epochs)
         self.strength = min(expected / _EPOCHS_FOR_FULL_STRENGTH, 1.0)
         batch = min(max(images // 60, 8), 64 if job.device == "cpu" else 256)
-        rate = 1e-3 * (batch / 32) ** 0.5 * min(192 / spec.backbone.pyramid[0][1], 1)
+        rate = 1e-3 * (batch / 32) ** 0.5 * min(192 / spec.backbone.stages[0].width, 1)
         self.recipe = Recipe(epochs=epochs, batch=batch, rate=rate, average=True)
 
         self.pooled = ReplayedTraining(backbone, backbone.embed)
