@@ -28,7 +28,7 @@ def start(tmp_path_factory):
 
 
 def picture(seed):
-    return Image.fromarray(noise_image(8, 8, seed)).resize((72, 72))
+    return Image.fromarray(noise_image(12, 12, seed)).resize((72, 72))
 
 
 def write(folder, seeds, versions=lambda image, seed: [image]):

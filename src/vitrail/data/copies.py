@@ -27,6 +27,7 @@ _VECTOR_LIMIT = 0.15  # the greatest cosine distance of a backbone's vectors of 
 _GAP = 3  # everything outside a group is this many times further away than its members are from each other
 _SMALLEST_DISTANCE = 0.002  # smaller ones are rounding noise
 _SAME_SHOT = 0.005  # thumbnails this close are copies even if their labels differ
+_DISTINCTIVE = 0.15  # a fingerprint tells a picture from those that are this far away
 _UNRELATED = 0.4  # pictures this far apart show different scenes
 _NEIGHBOURS = 3
 _CHUNK = 128  # thumbnails that are worked on at once
@@ -81,7 +82,7 @@ def find_copies(samples: Sequence[Sample], pixel_range: tuple[float, float] | No
     for path, pixel_hash in hashes.items():
         row = rows[pixel_hash]
         joined[path] = groups[paths[clusters[row]]]
-        marks[path] = Marks(pixel_hash, prints[row], gaps[row] > _UNRELATED)
+        marks[path] = Marks(pixel_hash, prints[row], gaps[row] > _DISTINCTIVE)
     return Copies(groups | joined, marks)
 
 

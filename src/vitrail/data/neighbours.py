@@ -1,4 +1,4 @@
-"""Approximate nearest neighbours in about linear time, by a forest of random projections (Dasgupta and Freund, 2008)."""
+"""Approximate nearest neighbours in about linear time, by random projection trees (Dasgupta and Freund, 2008)."""
 
 from collections.abc import Iterator
 

@@ -14,7 +14,7 @@ from vitrail.errors import VitrailError
 
 # One image: a hash of its file, a mark that survives saving it again, and its role.
 _ROW = np.dtype([("file", "<u8"), ("picture", "<u8"), ("role", "u1")])
-_MOST_CHANGED_BITS = 4  # of the 64 in a fingerprint
+_MOST_CHANGED_BITS = 6  # of the 64 in a fingerprint
 
 
 class Role(IntEnum):

@@ -61,8 +61,9 @@ class Holdout:
 
     def roles(self, chose_epoch: Collection[Sample]) -> dict[Path, Role]:
         """What each image has done for the run's model and for those that it started from."""
-        roles = dict.fromkeys(self.copies.groups, Role.COPY)
-        roles |= {sample.path: Role.HELD_OUT for sample in self.dataset.val}
+        groups = self.copies.groups
+        trained = {groups[sample.path] for sample in self.dataset.train}
+        roles = {path: Role.COPY if group in trained else Role.HELD_OUT for path, group in groups.items()}
         roles |= {sample.path: Role.CHOSE_EPOCH for sample in chose_epoch}
         roles |= {sample.path: Role.LEARNT for sample in self.dataset.train}
         return {path: max(role, self.earlier_roles[path]) for path, role in roles.items()}
