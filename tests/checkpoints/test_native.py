@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 from support import cli, noise_image, randomise
 
 import vitrail
-from vitrail.checkpoints import Checkpoint, claim_output, open_checkpoint
+from vitrail.checkpoints import Checkpoint, open_checkpoint
 from vitrail.errors import UsageError, VitrailError
 from vitrail.nn import build
 from vitrail.spec import ClassifierSpec, Preprocess, Spec, SwinSpec, ViTSpec
@@ -155,7 +155,7 @@ def test_a_folder_that_holds_something_else_is_refused(tmp_path, theirs):
 
 
 def test_an_interrupted_run_is_recognised(tmp_path):
-    claim_output(tmp_path)
+    (tmp_path / ".vitrail").touch()
     (tmp_path / "log.csv").touch()
     with pytest.raises(VitrailError, match=r"has no model\.safetensors"):
         open_checkpoint(tmp_path)

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from support import randomise
 
 from vitrail.nn import Swin, ViT
-from vitrail.optimize.loss import Reference, is_within
+from vitrail.optimize.evidence import Drop
+from vitrail.optimize.loss import Reference
 from vitrail.optimize.search import search
 from vitrail.optimize.shortcuts import Space, shortcut_of
 from vitrail.planning import gmacs
@@ -44,8 +45,8 @@ def test_regret_is_the_probability_given_up():
 def test_a_loss_over_the_budget_is_seldom_accepted_and_few_images_prove_nothing():
     random = np.random.default_rng(0)
     draws = (random.random((500, 400)) < 0.035) * random.uniform(0, 0.6, (500, 400))  # a mean of 1.05 points
-    assert np.mean([is_within(losses, 0.01) for losses in draws]) < 0.12
-    assert not is_within(np.zeros(30), 0.01) and is_within(np.zeros(300), 0.01)
+    assert np.mean([Drop.of_images(losses).is_within(0.01) for losses in draws]) < 0.12
+    assert not Drop.of_images(np.zeros(30)).is_within(0.01) and Drop.of_images(np.zeros(300)).is_within(0.01)
 
 
 @pytest.mark.parametrize(("noise", "cheap"), [(0.0, True), (6.0, False)])
