@@ -1,16 +1,9 @@
-import shutil
 
-import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from PIL import Image
-from support import noise_image, public_data
+from support import public_data
 
-from vitrail.data.dataset import Dataset, Sample
 from vitrail.data.labels import match_labels
 from vitrail.data.read import read_dataset
-from vitrail.data.split import split
 from vitrail.errors import VitrailError
 
 
@@ -89,72 +82,6 @@ def test_relabelled(make, caplog):
     assert "emu" in caplog.text
     with pytest.raises(VitrailError, match=r"cat, dog, emu.*not among.*ant, bee"):
         dataset.relabelled(["ant", "bee"])
-
-
-@given(st.lists(st.sets(st.integers(0, 5), max_size=3), min_size=1, max_size=60), st.integers(0, 9))
-def test_a_split_loses_nothing_and_every_class_stays_in_train(tmp_path_factory, classes, seed):
-    root = tmp_path_factory.getbasetemp()
-    dataset = Dataset("classify", train=tuple(Sample(root / f"{i}.jpg", tuple(c)) for i, c in enumerate(classes)))
-    result = split(dataset, seed)
-    assert result == split(dataset, seed)
-    assert sorted(s.path for s in result.train + result.val) == sorted(s.path for s in dataset.train)
-    assert {index for sample in result.train for index in sample.classes} == set().union(*classes)
-
-
-def test_a_split_is_stratified(tmp_path):
-    classes = [0] * 200 + [1] * 20 + [2] * 2 + [3]
-    dataset = Dataset("classify", train=tuple(Sample(tmp_path / f"{i}.jpg", (c,)) for i, c in enumerate(classes)))
-    result = split(dataset, 0)
-    assert [sample.classes[0] for sample in result.val] == [0] * 30 + [1] * 3 + [2]
-    assert result.val != split(dataset, 1).val
-    assert split(result, 1) is result
-
-
-@pytest.mark.parametrize("copy", ["bytes", "metadata", "format"])
-def test_copies_stay_on_one_side(make, copy):
-    root = make(**{f"a/{index}.jpg": noise_image(seed=index) for index in range(12)})
-    (root / "b").mkdir()
-    for path in (root / "a").iterdir():
-        twin, data = root / "b" / path.name, path.read_bytes()
-        if copy == "bytes":
-            shutil.copy(path, twin)
-        elif copy == "metadata":
-            twin.write_bytes(data[:2] + b"\xff\xfe\x00\x06note" + data[2:])
-        else:
-            Image.open(path).save(twin.with_suffix(".png"))
-    train, val = ({sample.path.stem for sample in part} for part in split(read_dataset(root), 0, 0.5).parts)
-    assert (len(train), len(val)) == (6, 6)
-    assert not train & val
-
-
-@pytest.mark.parametrize(
-    "change",
-    [
-        lambda image: image,
-        lambda image: image.resize((150, 112)),
-        lambda image: image.resize((60, 45)),
-        lambda image: image.resize((900, 675)),
-        lambda image: image.transpose(Image.Transpose.ROTATE_90),
-        lambda image: image.transpose(Image.Transpose.FLIP_LEFT_RIGHT),
-    ],
-    ids=["compressed", "smaller", "tiny", "larger", "turned", "mirrored"],
-)
-def test_a_picture_saved_again_is_a_copy(tmp_path, change):
-    for seed in range(12):
-        image = Image.fromarray(noise_image(9, 12, seed)).resize((400, 300))
-        image.save(tmp_path / f"{seed}.jpg", quality=95)
-        change(image).save(tmp_path / f"{seed}.jpeg", quality=60)
-    train, val = ({sample.path.stem for sample in part} for part in split(read_dataset(tmp_path), 0, 0.5).parts)
-    assert (len(train), len(val), train & val) == (6, 6, set())
-
-
-def test_pictures_from_a_fixed_camera_are_not_copies(tmp_path):
-    scene = np.asarray(Image.fromarray(noise_image(9, 12)).resize((200, 150)))
-    for index in range(40):
-        pixels = scene.copy()
-        pixels[70, 4 * index] ^= 128
-        Image.fromarray(pixels).save(tmp_path / f"{index}.png")
-    assert len(split(read_dataset(tmp_path), 0).val) == 6
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """A data set, whatever its layout on disk."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
@@ -56,6 +56,7 @@ class Dataset:
     multi_label: bool = False
     indexed: bool = False  # labels.csv held only whole numbers
     mask_classes: tuple[int, ...] = tuple(range(256))  # the class of each value in a mask file
+    groups: Mapping[Path, int] = field(default_factory=dict)  # near copies of one picture share a number
 
     @property
     def evaluation(self) -> tuple[Sample, ...]:
