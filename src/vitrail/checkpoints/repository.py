@@ -120,7 +120,7 @@ class HubRepository(Folder):
                 self.commit = commit
                 self.path = self._cache / "snapshots" / commit
                 return
-        raise VitrailError(f"cannot download {self.name} as a model: the server has no {CONFIG} or {DESCRIPTION} for it")
+        raise VitrailError(f"cannot download {self.name} as a model: the hub has no {CONFIG} or {DESCRIPTION} for it")
 
     def _download(self, name: str) -> Path | None:
         from huggingface_hub import errors, get_hf_file_metadata, hf_hub_download, hf_hub_url
