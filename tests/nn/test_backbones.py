@@ -125,7 +125,7 @@ BACKBONES = {
 def test_any_size_gives_whole_maps_and_drops_no_pixel(make):
     model = randomise(make())
     for height, width in (1, 1), (230, 301):
-        shapes = [(1, channels, -(-height // stride), -(-width // stride)) for stride, channels in model.spec.pyramid]
+        shapes = [(1, channels, -(-height // stride), -(-width // stride)) for stride, channels, _ in model.spec.stages]
         assert [grid.shape for grid in model.maps(images(height, width))] == shapes
     marked = images(230, 301)
     marked[..., -1, -1] += 50

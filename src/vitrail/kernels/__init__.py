@@ -1,4 +1,4 @@
-"""Triton kernels, one operation a file, each beside a plain twin that says what it computes.
+"""Triton kernels, one operation a file, each beside a reference implementation in PyTorch.
 
-`operation` registers and checks them, `gradients` makes them differentiable, and `modules` puts them into a model.
+`operation` registers and checks them, `gradients` makes them differentiable, and `fuse` puts them into a model.
 """

@@ -49,43 +49,43 @@ class AttendInWindows(Function):
 
 
 class AddLinear(Function):
-    """x + kept * linear(mixed), where `kept` (B,) is stochastic depth's factor, or None."""
+    """x + survival * linear(mixed), where `survival` (B,) is stochastic depth's factor, or None."""
 
     @staticmethod
-    def forward(ctx: Any, x: Tensor, kept: Tensor | None, mixed: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
-        ctx.save_for_backward(kept, mixed, weight)
-        return _add_linear(x, kept, mixed, weight, bias)
+    def forward(ctx: Any, x: Tensor, survival: Tensor | None, mixed: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+        ctx.save_for_backward(survival, mixed, weight)
+        return _add_linear(x, survival, mixed, weight, bias)
 
     @staticmethod
     @once_differentiable
     def backward(ctx: Any, d_out: Tensor) -> Any:
-        kept, mixed, weight = ctx.saved_tensors
-        d_update, d_bias = residual_backward(d_out, kept, weight.dtype)
+        survival, mixed, weight = ctx.saved_tensors
+        d_update, d_bias = residual_backward(d_out, survival, weight.dtype)
         return d_out, None, d_update @ weight, _weight_gradient(d_update, mixed), d_bias
 
 
 class FeedForward(Function):
-    """x + kept * MLP(norm(x)). The backward pass computes the hidden layer again, so that it need not be stored."""
+    """x + survival * MLP(norm(x)). The backward pass computes the hidden layer again, so that it need not be stored."""
 
     @staticmethod
-    def forward(ctx: Any, x: Tensor, kept: Tensor | None, eps: float, *weights: Tensor) -> Tensor:
-        ctx.save_for_backward(x, kept, *weights[:-1])
+    def forward(ctx: Any, x: Tensor, survival: Tensor | None, eps: float, *weights: Tensor) -> Tensor:
+        ctx.save_for_backward(x, survival, *weights[:-1])
         ctx.eps = eps
         gain, shift, up, up_bias, down, down_bias = weights
         if x.shape[-1] in WIDTHS:
-            return narrow_mlp(x, list(weights), eps, kept, None, [])
+            return narrow_mlp(x, list(weights), eps, survival, None, [])
         normed = layer_norm(x, gain, shift, eps, False, up.dtype)
         if _has_few_rows(x):
             hidden = F.gelu(F.linear(normed, up, up_bias))
         else:
             hidden = linear(normed, up, up_bias, None, None, None)
-        return _add_linear(x, kept, hidden, down, down_bias)
+        return _add_linear(x, survival, hidden, down, down_bias)
 
     @staticmethod
     @once_differentiable
     def backward(ctx: Any, d_out: Tensor) -> Any:
-        x, kept, gain, shift, up, up_bias, down = ctx.saved_tensors
-        d_update, d_down_bias = residual_backward(d_out, kept, up.dtype)
+        x, survival, gain, shift, up, up_bias, down = ctx.saved_tensors
+        d_update, d_down_bias = residual_backward(d_out, survival, up.dtype)
         normed = layer_norm(x, gain, shift, ctx.eps, False, up.dtype)
         hidden, d_before, d_up_bias = hidden_backward(normed, d_update, up, up_bias, down)
         d_x, (d_gain, d_shift) = layer_norm_backward(d_before @ up, x, gain, ctx.eps, False, d_out)
@@ -98,10 +98,10 @@ def _has_few_rows(x: Tensor) -> bool:
     return x.numel() < _FEW_ROWS * x.shape[-1]
 
 
-def _add_linear(x: Tensor, kept: Tensor | None, inputs: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
-    if kept is None and _has_few_rows(x):
+def _add_linear(x: Tensor, survival: Tensor | None, inputs: Tensor, weight: Tensor, bias: Tensor) -> Tensor:
+    if survival is None and _has_few_rows(x):
         return x + F.linear(inputs, weight, bias.to(weight.dtype))
-    return linear(inputs, weight, bias, None, kept, x)
+    return linear(inputs, weight, bias, None, survival, x)
 
 
 def _weight_gradient(d_outputs: Tensor, inputs: Tensor) -> Tensor:

@@ -49,9 +49,12 @@ def _hidden_backward(
 ):  # fmt: skip
     ROWS: tl.constexpr = hidden.block_shape[0]
     COLUMNS: tl.constexpr = hidden.block_shape[1]
-    strip, left = tl.program_id(0) // (HIDDEN // COLUMNS), tl.program_id(0) % (HIDDEN // COLUMNS) * COLUMNS
-    top, columns = strip * ROWS, left + tl.arange(0, COLUMNS)
-    before, d_after = tl.zeros((ROWS, COLUMNS), tl.float32), tl.zeros((ROWS, COLUMNS), tl.float32)
+    strip = tl.program_id(0) // (HIDDEN // COLUMNS)
+    left = tl.program_id(0) % (HIDDEN // COLUMNS) * COLUMNS
+    top = strip * ROWS
+    columns = left + tl.arange(0, COLUMNS)
+    before = tl.zeros((ROWS, COLUMNS), tl.float32)
+    d_after = tl.zeros((ROWS, COLUMNS), tl.float32)
     for start in range(0, D, normed.block_shape[1]):
         before = tl.dot(normed.load([top, start]), up.load([left, start]).T, before)
         d_after = tl.dot(d_update.load([top, start]), down.load([start, left]), d_after)

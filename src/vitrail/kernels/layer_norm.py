@@ -53,7 +53,8 @@ def layer_norm_backward(
     """The gradient of x, with `d_skip` from the residual path added, and those of the weight and bias as (2, D)."""
     sizes = _sizes(x, d_out, merge, tile=1024)
     programs = min(tiles(sizes["count"], sizes["ROWS"]), 8 * multiprocessors(x.device))
-    d_x, sums = x.new_empty(x.shape), x.new_empty(programs, 2, len(weight), dtype=torch.float32)
+    d_x = x.new_empty(x.shape)
+    sums = x.new_empty(programs, 2, len(weight), dtype=torch.float32)
     d_skip = None if d_skip is None else d_skip.contiguous()
     tensors = d_out.contiguous(), x.contiguous(), weight, d_skip, d_x, sums
     _normalise_backward[(programs,)](*tensors, eps, **sizes, num_warps=2 if sizes["COLUMNS"] in (512, 1024) else 4)
@@ -61,7 +62,8 @@ def layer_norm_backward(
 
 
 def _sizes(x: Tensor, out: Tensor, merge: bool, tile: int) -> dict[str, int]:
-    (height, width), channels = x.shape[1:3] if merge else (0, 0), out.shape[-1]
+    height, width = x.shape[1:3] if merge else (0, 0)
+    channels = out.shape[-1]
     tiling = {"ROWS": max(tile // power_of_two(channels), 1), "COLUMNS": power_of_two(channels)}
     return {"count": out.numel() // channels, "height": height, "width": width, "D": channels, "MERGE": merge, **tiling}
 
@@ -70,7 +72,9 @@ def _sizes(x: Tensor, out: Tensor, merge: bool, tile: int) -> dict[str, int]:
 def _sources(rows, columns, inside, height, width, D: tl.constexpr, MERGE: tl.constexpr):
     """Where each element of a tile lies in x, and whether it does: a group on an odd edge is padded with zeros."""
     if MERGE:
-        down, across, member = (height + 1) // 2, (width + 1) // 2, columns // (D // 4)
+        down = (height + 1) // 2
+        across = (width + 1) // 2
+        member = columns // (D // 4)
         row, column = rows // across % down * 2 + member % 2, rows % across * 2 + member // 2
         tokens = (rows // (down * across) * height + row) * width + column
         offsets = tokens.to(tl.int64) * (D // 4) + columns % (D // 4)
@@ -108,7 +112,8 @@ def _normalise_backward(
 ):  # fmt: skip
     columns = tl.arange(0, COLUMNS)[None, :]
     gain = tl.load(weight + columns, columns < D, 0.0).to(tl.float32)
-    d_weight, d_bias = tl.zeros((ROWS, COLUMNS), tl.float32), tl.zeros((ROWS, COLUMNS), tl.float32)
+    d_weight = tl.zeros((ROWS, COLUMNS), tl.float32)
+    d_bias = tl.zeros((ROWS, COLUMNS), tl.float32)
     for start in range(tl.program_id(0) * ROWS, count, tl.num_programs(0) * ROWS):
         rows = start + tl.arange(0, ROWS)[:, None]
         inside = (rows < count) & (columns < D)

@@ -11,7 +11,7 @@ from torch import Tensor
 
 from vitrail.kernels.gelu import twice_gelu
 from vitrail.kernels.operation import operation
-from vitrail.kernels.tiles import each_image, halves, is_hopper, multiprocessors, tiled, tiles
+from vitrail.kernels.tiles import by_image, halves, is_hopper, multiprocessors, tiled, tiles
 
 
 class Tiling(NamedTuple):
@@ -23,38 +23,42 @@ class Tiling(NamedTuple):
 
 
 _ROWS, _BYTES_PER_STEP = 128, 128
-_ANYWHERE = Tiling(128, 4, 3)
-# These were the fastest on an H100, and need its shared memory.
-_ACTIVATING, _DEEP, _LARGE = Tiling(128, 4, 3, 2, True), Tiling(128, 8, 5, 1), Tiling(256, 8, 3, 1, True)
+_PORTABLE = Tiling(128, 4, 3)
+# The fastest tilings on an H100. They need its shared memory.
+_WITH_GELU = Tiling(128, 4, 3, 2, True)
+_DEEP = Tiling(128, 8, 5, 1)
+_LARGE = Tiling(256, 8, 3, 1, True)
 
 
 def plain_linear(
-    x: Tensor, weight: Tensor, bias: Tensor, scale: Tensor | None, kept: Tensor | None, skip: Tensor | None
+    x: Tensor, weight: Tensor, bias: Tensor, scale: Tensor | None, survival: Tensor | None, skip: Tensor | None
 ) -> Tensor:
     y = (F.linear(x, weight) if scale is None else F.linear(x, weight) * scale) + bias
-    return F.gelu(y) if skip is None else skip + (y if kept is None else each_image(kept, y) * y)
+    return F.gelu(y) if skip is None else skip + (y if survival is None else by_image(survival, y) * y)
 
 
 def _output(
-    x: Tensor, weight: Tensor, bias: Tensor, scale: Tensor | None, kept: Tensor | None, skip: Tensor | None
+    x: Tensor, weight: Tensor, bias: Tensor, scale: Tensor | None, survival: Tensor | None, skip: Tensor | None
 ) -> Tensor:
     return (x if skip is None else skip).new_empty(*x.shape[:-1], len(weight))
 
 
-@operation(plain_linear, _output, batched="x kept skip")
+@operation(plain_linear, _output, batched="x survival skip")
 def linear(
-    x: Tensor, weight: Tensor, bias: Tensor, scale: Tensor | None, kept: Tensor | None, skip: Tensor | None
+    x: Tensor, weight: Tensor, bias: Tensor, scale: Tensor | None, survival: Tensor | None, skip: Tensor | None
 ) -> Tensor:
-    """With y = x weightᵀ scale + bias: `skip` + `kept` y, or GELU(y) where there is no `skip`.
+    """With y = x weightᵀ scale + bias: `skip` + `survival` * y, or GELU(y) where there is no `skip`.
 
-    The operands are 16-bit or fp8. `scale` has a factor for each output, and `kept` one for each image.
+    The operands are 16-bit or fp8. `scale` has a factor for each output, and `survival` one for each image.
     """
-    out, count = _output(x, weight, bias, scale, kept, skip), x.numel() // x.shape[-1]
+    out = _output(x, weight, bias, scale, survival, skip)
+    count = x.numel() // x.shape[-1]
     columns, warps, stages, resident, halved = _tiling(weight, skip)
-    depth, part = _BYTES_PER_STEP // x.element_size(), columns // (1 + halved)
+    depth = _BYTES_PER_STEP // x.element_size()
+    part = columns // (1 + halved)
     programs = tiles(count, _ROWS) * tiles(len(weight), columns)
     _linear[(min(programs, resident * multiprocessors(x.device)) or programs,)](
-        tiled(x, _ROWS, depth), tiled(weight, columns, depth), bias, scale, kept,
+        tiled(x, _ROWS, depth), tiled(weight, columns, depth), bias, scale, survival,
         None if skip is None else tiled(skip, _ROWS, part), tiled(out, _ROWS, part),
         count, count // len(x), *weight.shape, resident > 0, num_warps=warps, num_stages=stages,
     )  # fmt: skip
@@ -64,28 +68,28 @@ def linear(
 def _tiling(weight: Tensor, skip: Tensor | None) -> Tiling:
     outputs, inputs = weight.shape
     if not is_hopper(weight.device):
-        return _ANYWHERE
+        return _PORTABLE
     if skip is None:
-        return _ACTIVATING
+        return _WITH_GELU
     if inputs < 768 or skip.element_size() > 2:
-        return _ANYWHERE
+        return _PORTABLE
     return _DEEP if outputs % 256 else _LARGE
 
 
 @triton.jit
-def _finish(y, bias, scale, kept, skip, out, top, left, count, per_image, N: tl.constexpr):
+def _finish(y, bias, scale, survival, skip, out, top, left, count, per_image, N: tl.constexpr):
     rows, columns = top + tl.arange(0, y.shape[0])[:, None], left + tl.arange(0, y.shape[1])[None, :]
     if scale is not None:
         y *= tl.load(scale + columns, columns < N)
     y += tl.load(bias + columns, columns < N)
-    if kept is not None:
-        y *= tl.load(kept + rows // per_image, rows < count)
+    if survival is not None:
+        y *= tl.load(survival + rows // per_image, rows < count)
     y = 0.5 * twice_gelu(y) if skip is None else y + skip.load([top, left])
     out.store([top, left], y.to(out.dtype))
 
 
 @triton.jit
-def _tile(x, weight, bias, scale, kept, skip, out, tile, count, per_image, N: tl.constexpr, K: tl.constexpr):
+def _tile(x, weight, bias, scale, survival, skip, out, tile, count, per_image, N: tl.constexpr, K: tl.constexpr):
     ROWS: tl.constexpr = x.block_shape[0]
     COLUMNS: tl.constexpr = weight.block_shape[0]
     ACROSS: tl.constexpr = (N + COLUMNS - 1) // COLUMNS
@@ -95,19 +99,19 @@ def _tile(x, weight, bias, scale, kept, skip, out, tile, count, per_image, N: tl
         y = tl.dot(x.load([top, start]), weight.load([left, start]).T, y)
     if out.block_shape[1] < COLUMNS:
         first, second = halves(y)
-        _finish(first, bias, scale, kept, skip, out, top, left, count, per_image, N)
-        _finish(second, bias, scale, kept, skip, out, top, left + COLUMNS // 2, count, per_image, N)
+        _finish(first, bias, scale, survival, skip, out, top, left, count, per_image, N)
+        _finish(second, bias, scale, survival, skip, out, top, left + COLUMNS // 2, count, per_image, N)
     else:
-        _finish(y, bias, scale, kept, skip, out, top, left, count, per_image, N)
+        _finish(y, bias, scale, survival, skip, out, top, left, count, per_image, N)
 
 
 @triton.jit(do_not_specialize=["count", "per_image"])
 def _linear(
-    x, weight, bias, scale, kept, skip, out, count, per_image, N: tl.constexpr, K: tl.constexpr, LOOP: tl.constexpr
+    x, weight, bias, scale, survival, skip, out, count, per_image, N: tl.constexpr, K: tl.constexpr, LOOP: tl.constexpr
 ):  # fmt: skip
     if LOOP:
         total = tl.cdiv(count, x.block_shape[0]) * tl.cdiv(N, weight.block_shape[0])
         for tile in tl.range(tl.program_id(0), total, tl.num_programs(0), flatten=True):
-            _tile(x, weight, bias, scale, kept, skip, out, tile, count, per_image, N, K)
+            _tile(x, weight, bias, scale, survival, skip, out, tile, count, per_image, N, K)
     else:
-        _tile(x, weight, bias, scale, kept, skip, out, tl.program_id(0), count, per_image, N, K)
+        _tile(x, weight, bias, scale, survival, skip, out, tl.program_id(0), count, per_image, N, K)

@@ -1,4 +1,4 @@
-"""Registers a kernel as a PyTorch operation that is compared with its plain twin before it is trusted."""
+"""Registers a kernel as a PyTorch operation that is compared with its reference before its first use."""
 
 import inspect
 import logging
@@ -21,7 +21,7 @@ def operation(plain: Callable[..., Any], outputs: Callable[..., Any], batched: s
 
     `plain` computes the same in PyTorch, and `outputs` allocates the results. `batched` names the arguments whose first
     axis is the batch. Each variant of the kernel is tried on a device when it is first needed there, on one random
-    image, and where it fails to compile or to agree, the twin does its work. Gradients are left to `gradients`.
+    image, and where it fails to compile or to agree, `plain` runs in its place. Gradients are left to `gradients`.
     """
 
     def register(launch: Callable[..., Any]) -> Any:
@@ -61,6 +61,7 @@ def like_first(x: Tensor, *_: Any) -> Tensor:
 
 
 def _variant(argument: Any, batched: bool) -> Any:
+    """The properties of an argument that can select another compiled kernel."""
     if isinstance(argument, list):
         return None if batched else tuple(_variant(part, False) for part in argument)
     if isinstance(argument, Tensor):
@@ -69,6 +70,7 @@ def _variant(argument: Any, batched: bool) -> Any:
 
 
 def _agrees(launch: Callable[..., Any], plain: Callable[..., Any], arguments: Any, is_batched: list[bool]) -> bool:
+    """Whether the kernel runs, and matches `plain` on random inputs."""
     generator = torch.Generator(arguments[0].device).manual_seed(0)
     probe = list(map(partial(_random_like, generator=generator), arguments, is_batched))
     try:
@@ -87,7 +89,7 @@ def _agrees(launch: Callable[..., Any], plain: Callable[..., Any], arguments: An
 
 
 def _random_like(argument: Any, batched: bool, generator: torch.Generator) -> Any:
-    """The real values would not do: they can be zeros, or infinite in a step that a gradient scaler will skip."""
+    """A random argument for one image. The real values may be zeros, or infinite in a step that will be skipped."""
     if isinstance(argument, list):
         return argument[:1] if batched else [_random_like(part, False, generator) for part in argument]
     if not (isinstance(argument, Tensor) and argument.is_floating_point()):

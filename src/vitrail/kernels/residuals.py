@@ -21,11 +21,14 @@ class DeferredSum(NamedTuple):
 
 
 class AttentionResidual(Residual):
+    """Replaces `add1`. In a narrow block it returns a `DeferredSum`, which `MLPResidual` takes."""
+
     def forward(self, x: Tensor, norm: nn.Module, attention: Any, *arguments: Any) -> Any:
         bias, first, merger = arguments
         windowed = isinstance(attention, FusedWindowAttention)
-        bypassed = attention.children() if windowed else [attention.out]
-        suitable = first is None and fusable(attention, *bypassed)
+        suitable = first is None and fusable(attention) and fusable(attention.out)
+        if windowed:  # its kernel also does the work of these
+            suitable = suitable and fusable(attention.qkv, attention.attend)
         dtype = kernel_dtype(x, attention.out.weight) if suitable else None
         if not dtype:
             return super().forward(x, norm, attention, *arguments)
@@ -38,6 +41,8 @@ class AttentionResidual(Residual):
 
 
 class MLPResidual(Residual):
+    """Replaces `add2`."""
+
     def forward(self, x: Any, norm: Any, mlp: Any, *_: Any) -> Tensor:
         deferred = x if isinstance(x, DeferredSum) else None
         x = deferred.x if deferred else x

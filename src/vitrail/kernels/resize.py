@@ -41,7 +41,8 @@ def resize(fill: Tensor, pictures: list[Tensor], frames: Tensor, height: int, wi
 
     `frames` (B, 4), on the CPU, holds each one's resized height and width, and the top and left of the cut.
     """
-    out, pictures = _output(fill, pictures, frames, height, width), [picture.contiguous() for picture in pictures]
+    out = _output(fill, pictures, frames, height, width)
+    pictures = [picture.contiguous() for picture in pictures]
     sources = torch.tensor([(picture.data_ptr(), *picture.shape[1:]) for picture in pictures])
     table = torch.cat([sources, frames], dim=1).to(fill.device)
     _resize[3 * len(pictures), tiles(height, _TILE), tiles(width, _TILE)](table, fill, out, height, width, cubic, _TILE)
@@ -51,8 +52,8 @@ def resize(fill: Tensor, pictures: list[Tensor], frames: Tensor, height: int, wi
 @triton.jit
 def _band(first, scale, length, CUBIC: tl.constexpr, TILE: tl.constexpr):
     """The inputs that the tile of outputs from `first` reads."""
-    reach = (2 if CUBIC else 1) * tl.maximum(scale, 1.0)
-    start, end = (first * scale - reach).to(tl.int32), ((first + TILE) * scale + reach).to(tl.int32) + 1
+    radius = (2 if CUBIC else 1) * tl.maximum(scale, 1.0)
+    start, end = (first * scale - radius).to(tl.int32), ((first + TILE) * scale + radius).to(tl.int32) + 1
     return tl.maximum(start, 0), tl.minimum(end, length)
 
 
@@ -70,7 +71,8 @@ def _to_bytes(sums, weights):
 
 @triton.jit
 def _resize(table, fill, out, height, width, CUBIC: tl.constexpr, TILE: tl.constexpr):
-    image, colour = tl.program_id(0) // 3, tl.program_id(0) % 3
+    image = tl.program_id(0) // 3
+    colour = tl.program_id(0) % 3
     entry = table + 7 * image
     rows, columns = tl.load(entry + 1).to(tl.int32), tl.load(entry + 2).to(tl.int32)
     plane = tl.load(entry).to(tl.pointer_type(tl.uint8)) + colour * rows * columns
@@ -82,9 +84,11 @@ def _resize(table, fill, out, height, width, CUBIC: tl.constexpr, TILE: tl.const
     x_start, x_end = _band(left, x_scale, columns, CUBIC, TILE)
     down, across = tl.arange(0, TILE)[:, None], tl.arange(0, TILE)[None, :]
 
-    result, y_total = tl.zeros((TILE, TILE), tl.float32), tl.zeros((TILE,), tl.float32)
+    result = tl.zeros((TILE, TILE), tl.float32)
+    y_total = tl.zeros((TILE,), tl.float32)
     for y in range(y_start, y_end, TILE):
-        narrowed, x_total = tl.zeros((TILE, TILE), tl.float32), tl.zeros((TILE,), tl.float32)
+        narrowed = tl.zeros((TILE, TILE), tl.float32)
+        x_total = tl.zeros((TILE,), tl.float32)
         for x in range(x_start, x_end, TILE):
             pixels = tl.load(plane + (y + down) * columns + x + across, (y + down < rows) & (x + across < columns), 0)
             x_weights = _weights(left + across, x + down, x_scale, columns, CUBIC)
@@ -97,5 +101,5 @@ def _resize(table, fill, out, height, width, CUBIC: tl.constexpr, TILE: tl.const
     inside = (top + down >= 0) & (top + down < new_rows) & (left + across >= 0) & (left + across < new_columns)
     values = tl.where(inside, _to_bytes(result, y_total[:, None]).to(tl.uint8), tl.load(fill + colour))
     row, column = tl.program_id(1) * TILE + down, tl.program_id(2) * TILE + across
-    places = ((image.to(tl.int64) * height + row) * width + column) * 3 + colour
-    tl.store(out + places, values, (row < height) & (column < width))
+    offsets = ((image.to(tl.int64) * height + row) * width + column) * 3 + colour
+    tl.store(out + offsets, values, (row < height) & (column < width))

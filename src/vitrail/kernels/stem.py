@@ -45,8 +45,11 @@ def _embed_patches(
     images, weight, bias, gain, shift, out, eps, count, height, width, per_image, per_colour, per_row, per_column,
     D: tl.constexpr, COLUMNS: tl.constexpr, ROWS: tl.constexpr,
 ):  # fmt: skip
-    tokens, columns = tl.program_id(0) * ROWS + tl.arange(0, ROWS)[:, None], tl.arange(0, COLUMNS)[None, :]
-    down, across, taps = tl.cdiv(height, 4), tl.cdiv(width, 4), tl.arange(0, 64)  # 3 x 4 x 4 of them are real
+    tokens = tl.program_id(0) * ROWS + tl.arange(0, ROWS)[:, None]
+    columns = tl.arange(0, COLUMNS)[None, :]
+    down = tl.cdiv(height, 4)
+    across = tl.cdiv(width, 4)
+    taps = tl.arange(0, 64)  # 3 x 4 x 4 of them are real
     row, column = tokens // across % down * 4 + taps[None, :] // 4 % 4, tokens % across * 4 + taps[None, :] % 4
     image = images + (tokens // (down * across)).to(tl.int64) * per_image
     inside = (tokens < count) & (taps[None, :] < 48) & (row < height) & (column < width)

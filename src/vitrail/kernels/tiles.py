@@ -19,7 +19,7 @@ def multiprocessors(device: torch.device) -> int:
 
 @cache
 def is_hopper(device: torch.device) -> bool:
-    """The interpreter counts as one, so that it tests the tilings that were timed."""
+    """The interpreter counts as one, so that it tests the H100's tilings."""
     return device.type != "cuda" or torch.cuda.get_device_capability(device) == (9, 0)
 
 
@@ -45,6 +45,6 @@ def halves(tile):
     return tl.reshape(tile, (tile.shape[0], 2, tile.shape[1] // 2)).permute(0, 2, 1).split()
 
 
-def each_image(values: Tensor, x: Tensor) -> Tensor:
+def by_image(values: Tensor, x: Tensor) -> Tensor:
     """`values` (B,), shaped to multiply `x` (B, ...)."""
     return values.view(-1, *[1] * (x.ndim - 1))

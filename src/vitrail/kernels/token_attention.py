@@ -27,7 +27,8 @@ def _output(q: Tensor, *_: Any) -> Tensor:
 @operation(plain_token_attention, _output, batched="q k v bias")
 def token_attention(q: Tensor, k: Tensor, v: Tensor, bias: Tensor) -> Tensor:
     """q (B, h, Q, d), k and v (B, h, N, d), bias (B, N) -> (B, Q, h, d)."""
-    out, (batch, heads, queries, width) = _output(q), q.shape
+    out = _output(q)
+    batch, heads, queries, width = q.shape
     _attend_to_tokens[(batch * heads * tiles(queries, _QUERIES),)](
         q, k, v, bias.contiguous(), out, q.stride(), k.stride(), v.stride(), queries, k.shape[2], heads, width,
         _QUERIES, _KEYS,
@@ -48,20 +49,24 @@ def _attend_to_tokens(
     HEADS: tl.constexpr, WIDTH: tl.constexpr, QUERIES: tl.constexpr, KEYS: tl.constexpr,
 ):  # fmt: skip
     parts = tl.cdiv(q_count, QUERIES)
-    image, head = (tl.program_id(0) // parts // HEADS).to(tl.int64), tl.program_id(0) // parts % HEADS
+    image = (tl.program_id(0) // parts // HEADS).to(tl.int64)
+    head = tl.program_id(0) // parts % HEADS
     queries = tl.program_id(0) % parts * QUERIES + tl.arange(0, QUERIES)
-    asking = _load(q, q_strides, image, head, queries, q_count, WIDTH)
-    highest, total = tl.full((QUERIES,), float("-inf"), tl.float32), tl.zeros((QUERIES,), tl.float32)
+    q_tile = _load(q, q_strides, image, head, queries, q_count, WIDTH)
+    running_max = tl.full((QUERIES,), float("-inf"), tl.float32)
+    total = tl.zeros((QUERIES,), tl.float32)
     mixed = tl.zeros((QUERIES, WIDTH), tl.float32)
     for start in range(0, k_count, KEYS):
         keys = start + tl.arange(0, KEYS)
         key_bias = tl.load(bias + image * k_count + keys, keys < k_count, float("-inf")).to(tl.float32) * LOG2_E
-        products = tl.dot(asking, tl.trans(_load(k, k_strides, image, head, keys, k_count, WIDTH)))
+        products = tl.dot(q_tile, tl.trans(_load(k, k_strides, image, head, keys, k_count, WIDTH)))
         logits = products * (LOG2_E * WIDTH**-0.5) + key_bias[None, :]
-        higher = tl.maximum(highest, tl.max(logits, 1))
-        weights, fading = tl.exp2(logits - higher[:, None]), tl.exp2(highest - higher)
+        new_max = tl.maximum(running_max, tl.max(logits, 1))
+        weights = tl.exp2(logits - new_max[:, None])
+        rescale = tl.exp2(running_max - new_max)
         values = _load(v, v_strides, image, head, keys, k_count, WIDTH)
-        mixed = tl.dot(weights.to(values.dtype), values, mixed * fading[:, None])
-        highest, total = higher, total * fading + tl.sum(weights, 1)
-    places = ((image * q_count + queries[:, None]) * HEADS + head) * WIDTH + tl.arange(0, WIDTH)[None, :]
-    tl.store(out + places, mixed * (1 / total)[:, None], queries[:, None] < q_count)
+        mixed = tl.dot(weights.to(values.dtype), values, mixed * rescale[:, None])
+        running_max = new_max
+        total = total * rescale + tl.sum(weights, 1)
+    offsets = ((image * q_count + queries[:, None]) * HEADS + head) * WIDTH + tl.arange(0, WIDTH)[None, :]
+    tl.store(out + offsets, mixed * (1 / total)[:, None], queries[:, None] < q_count)

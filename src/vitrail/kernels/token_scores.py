@@ -28,7 +28,8 @@ def _outputs(query: Tensor, keys: Tensor) -> Any:
 @operation(plain_token_scores, _outputs, batched="query keys")
 def token_scores(query: Tensor, keys: Tensor) -> tuple[Tensor, Tensor]:
     """The logits (B, h, N) of one query (B, h, d) for keys (B, h, N, d), and each token's mean key as a unit vector."""
-    (logits, directions), (batch, heads, count, width) = _outputs(query, keys), keys.shape
+    logits, directions = _outputs(query, keys)
+    batch, heads, count, width = keys.shape
     _score[batch, tiles(count, _TOKENS)](
         query, keys, logits, directions, query.stride(), keys.stride(), count, heads, width, _TOKENS
     )
@@ -40,7 +41,8 @@ def _score(
     query, keys, logits, directions, q_strides, k_strides, count,
     HEADS: tl.constexpr, WIDTH: tl.constexpr, TOKENS: tl.constexpr,
 ):  # fmt: skip
-    image, channels = tl.program_id(0).to(tl.int64), tl.arange(0, WIDTH)[None, :]
+    image = tl.program_id(0).to(tl.int64)
+    channels = tl.arange(0, WIDTH)[None, :]
     tokens = tl.program_id(1) * TOKENS + tl.arange(0, TOKENS)[:, None]
     query += image * q_strides[0] + channels * q_strides[2]
     keys += image * k_strides[0] + tokens * k_strides[2] + channels * k_strides[3]

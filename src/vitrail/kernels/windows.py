@@ -1,4 +1,4 @@
-"""Shifted windows by index arithmetic, for the attention kernels. `vitrail.nn.windows.layout` is the plain twin.
+"""Shifted windows by index arithmetic, for the attention kernels. `vitrail.nn.windows.layout` does the same in NumPy.
 
 A program serves one head of one window in several images, so it works out its addresses, bias and mask once.
 """
@@ -19,43 +19,45 @@ SIZES = ["batch", "height", "width", "shift"]  # a kernel is not compiled again 
 _MASKED = tl.constexpr(windows.MASKED * LOG2_E.value)
 
 
-def plan(
+def launch_plan(
     x: Tensor, table: Tensor, window: int, shift: int, per_multiprocessor: int
 ) -> tuple[tuple[int, int], dict[str, int]]:
-    """The grid, which is (heads x tiles of queries x windows, shares of the batch), and the kernels' arguments."""
+    """The grid, which is (heads x tiles of queries x windows, splits of the batch), and the kernels' arguments."""
     batch, height, width, _ = x.shape
-    heads, parts = table.shape[1], tiles(window**2, QUERIES.value)
-    each_image = heads * parts * tiles(height, window) * tiles(width, window)
-    shares = min(max(per_multiprocessor * multiprocessors(x.device) // each_image, 1), batch)
+    heads = table.shape[1]
+    parts = tiles(window**2, QUERIES.value)
+    per_image = heads * parts * tiles(height, window) * tiles(width, window)
+    splits = min(max(per_multiprocessor * multiprocessors(x.device) // per_image, 1), batch)
     constants = {"HEADS": heads, "WINDOW": window, "KEYS": max(power_of_two(window**2), QUERIES.value)}
-    return (each_image, shares), dict(zip(SIZES, (batch, height, width, shift), strict=True)) | constants
+    return (per_image, splits), dict(zip(SIZES, (batch, height, width, shift), strict=True)) | constants
 
 
 @triton.jit
-def _locate(index, places, height, width, shift, WINDOW: tl.constexpr):
-    """For `places` of window `index`: each token's number, whether it is real and not padding, and its region."""
+def _locate(index, positions, height, width, shift, WINDOW: tl.constexpr):
+    """For `positions` of window `index`: each token's index, whether it is real (not padding), and its region."""
     down, across = tl.cdiv(height, WINDOW), tl.cdiv(width, WINDOW)
-    row = index // across * WINDOW + tl.where(down > 1, shift, 0) + places // WINDOW
-    column = index % across * WINDOW + tl.where(across > 1, shift, 0) + places % WINDOW
+    row = index // across * WINDOW + tl.where(down > 1, shift, 0) + positions // WINDOW
+    column = index % across * WINDOW + tl.where(across > 1, shift, 0) + positions % WINDOW
     row_wraps, column_wraps = row >= down * WINDOW, column >= across * WINDOW
     row = tl.where(row_wraps, row - down * WINDOW, row)
     column = tl.where(column_wraps, column - across * WINDOW, column)
-    real = (places < WINDOW * WINDOW) & (row < height) & (column < width)
+    real = (positions < WINDOW * WINDOW) & (row < height) & (column < width)
     return (row * width + column).to(tl.int64), real, 2 * row_wraps.to(tl.int32) + column_wraps.to(tl.int32)
 
 
 @triton.jit
-def my_part(HEADS: tl.constexpr, WINDOW: tl.constexpr):
+def program_part(HEADS: tl.constexpr, WINDOW: tl.constexpr):
     """This program's head, tile of queries and window."""
     PARTS: tl.constexpr = (WINDOW * WINDOW + QUERIES - 1) // QUERIES
     return tl.program_id(0) % HEADS, tl.program_id(0) // HEADS % PARTS, tl.program_id(0) // (HEADS * PARTS)
 
 
 @triton.jit
-def my_window(table, height, width, shift, HEADS: tl.constexpr, WINDOW: tl.constexpr, KEYS: tl.constexpr):
-    """The number and reality of each query and key, as columns, and the bias plus mask of each pair."""
-    head, part, index = my_part(HEADS, WINDOW)
-    queries, keys = part * QUERIES + tl.arange(0, QUERIES), tl.arange(0, KEYS)
+def program_window(table, height, width, shift, HEADS: tl.constexpr, WINDOW: tl.constexpr, KEYS: tl.constexpr):
+    """For the queries and the keys: their indices, and which are real. Then the bias plus mask of each pair."""
+    head, part, index = program_part(HEADS, WINDOW)
+    queries = part * QUERIES + tl.arange(0, QUERIES)
+    keys = tl.arange(0, KEYS)
     q_tokens, q_real, q_regions = _locate(index, queries, height, width, shift, WINDOW)
     k_tokens, k_real, k_regions = _locate(index, keys, height, width, shift, WINDOW)
 
@@ -75,7 +77,7 @@ def head_biases(qkv_bias, channels, D: tl.constexpr):
 
 
 @triton.jit
-def weigh(q, k, bias):
+def softmax_terms(q, k, bias):
     """The softmax's numerators, and one over their sum for each query."""
     logits = tl.dot(q, tl.trans(k)) * (LOG2_E * q.shape[1] ** -0.5) + bias
     weights = tl.exp2(logits - tl.max(logits, 1)[:, None])

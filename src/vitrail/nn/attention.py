@@ -32,9 +32,10 @@ class Attention(nn.Module):
 
     def mix(self, x: Tensor, bias: Tensor | None, first: int | None, merger: Merger | None) -> Tensor:
         """The heads' outputs side by side, before the output projection."""
-        q, k, v = map(self.split_heads, self.qkv(x).chunk(3, dim=-1))
+        q, k, v = self.qkv(x).chunk(3, dim=-1)
         if first is not None:
-            q = q[:, :, :first]
+            q = q[:, :first]
+        q, k, v = map(self.split_heads, (q, k, v))
         if merger:
             merger.observe(q, k)
         return self.join_heads(self.attend(q, k, v, bias))

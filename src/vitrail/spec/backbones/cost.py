@@ -25,7 +25,7 @@ class Layer:
 
     def plus(self, **amounts: int) -> "Layer":
         """A copy with `amounts` added to the fields that they name."""
-        return replace(self, **{name: getattr(self, name) + amount for name, amount in amounts.items()})  # type: ignore[arg-type]
+        return replace(self, **{name: getattr(self, name) + amount for name, amount in amounts.items()})
 
 
 def block(stage: str, shape: tuple[int, ...], queries: int, keys: int, heads: int, mlp_ratio: float) -> Layer:
