@@ -56,7 +56,8 @@ def test_a_fused_model_answers_and_learns_as_the_plain_one(pair, images, device,
         close(ours.grad, theirs.grad, 8)
 
 
-def test_inference_in_16_bits_uses_the_narrow_kernels(pair, images, dtype, close, launched):
+def test_inference_in_16_bits_uses_the_narrow_kernels(pair, images, dtype, close, launched, monkeypatch):
+    monkeypatch.setattr(gradients.AddLinear, "apply", lambda *_: pytest.fail("the MLP's kernel should do this sum"))
     plain, fused = pair("swin")
     with torch.inference_mode():
         close(fused.to(dtype)(images.to(dtype)), plain(images), 4)
