@@ -52,11 +52,11 @@ def test_labels_come_from_train(make, caplog):
 
 def test_tasks(make):
     root = make("a/x.jpg", "b/x.jpg")
-    bare = read_dataset(root, "unlabelled")
+    bare = read_dataset(root, "mae")
     assert (bare.task, bare.labels, len(bare.train)) == ("unlabelled", (), 2)
     assert read_dataset(root / "a").task == "unlabelled"
     with pytest.raises(VitrailError, match=r"captions\.csv"):
-        read_dataset(root, "match")
+        read_dataset(root, "clip")
     with pytest.raises(VitrailError, match="does not exist"):
         read_dataset(root / "c")
 

@@ -81,7 +81,6 @@ def test_relabelled(make):
     [
         (stripes(0, 1)[:24], "a\nb", r"0\.png has 24x64 pixels and its image 48x64"),
         (stripes(0, 3), "a\nb\nc", r"0\.png holds the value 3, but .*classes\.txt names only 0 to 2"),
-        (np.dstack([stripes(0, 9), stripes(0), stripes(0)]), None, "colour picture"),
         (stripes(0, 300, dtype=np.uint16), None, "values up to 300"),
         (stripes(0, 255), "a\nb\nc", "black and white"),
         (stripes(0, 1), "Street scenes\n\na\nb", "line 1: 'Street scenes' may be a title"),

@@ -61,7 +61,7 @@ def test_commas_join_labels_only_where_the_pieces_are_labels(make):
 def test_indices_with_numbered_images(make):
     root = make("0.jpg", "1.jpg", "2.jpg", **{"labels.csv": ",id,label\n0,2,3.0\n1,0,10\n2,1,3\n"})
     dataset = read_dataset(root)
-    assert (dataset.indexed, dataset.labels) == (True, ("3", "10"))
+    assert dataset.labels == ("3", "10")
     samples = dataset.relabelled(["crane"] * 11).train
     assert [(sample.path.stem, *sample.classes) for sample in samples] == [("2", 3), ("0", 10), ("1", 3)]
 

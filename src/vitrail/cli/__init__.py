@@ -14,7 +14,19 @@ from vitrail.cli.printing import printable
 from vitrail.errors import UsageError, VitrailError
 from vitrail.version import __version__
 
-VERBS = ("predict", "embed", "evaluate", "train", "compare", "explain", "optimize", "export", "inspect", "models")
+VERBS = (
+    "predict",
+    "embed",
+    "evaluate",
+    "check",
+    "train",
+    "compare",
+    "explain",
+    "optimize",
+    "export",
+    "inspect",
+    "models",
+)
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
 for verb in VERBS:

@@ -1,20 +1,30 @@
 """A data set, whatever its layout on disk."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 from typing import Literal
 
 import numpy as np
 
-from vitrail.data.labels import match_labels, some
-from vitrail.data.masks import IGNORED, mask_values
+from vitrail.data.labels import match_labels, match_positive_class, some
+from vitrail.data.masks import IGNORED, Mask, mask_values
 from vitrail.errors import VitrailError
 
 log = logging.getLogger(__name__)
 
 DataTask = Literal["classify", "segment", "detect", "match", "unlabelled"]
+
+# The word of --task that asks for each kind of data set.
+TASK_OPTIONS: dict[DataTask, str] = {
+    "classify": "classify",
+    "segment": "segment",
+    "detect": "detect",
+    "unlabelled": "mae",
+    "match": "clip",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +51,7 @@ class Boxes:
 class Sample:
     path: Path
     classes: tuple[int, ...] = ()  # its labels, or the classes that its mask or boxes hold
-    mask: Path | None = None
+    mask: Mask | None = None  # Dataset.read_mask gives its pixels
     boxes: Boxes | None = None
     caption: str | None = None
 
@@ -54,9 +64,8 @@ class Dataset:
     val: tuple[Sample, ...] = ()
     test: tuple[Sample, ...] = ()  # training never sees these
     multi_label: bool = False
-    indexed: bool = False  # labels.csv held only whole numbers
     mask_classes: tuple[int, ...] = tuple(range(256))  # the class of each value in a mask file
-    groups: Mapping[Path, int] = field(default_factory=dict)  # near copies of one picture share a number
+    mask_colours: tuple[int, ...] = ()  # for masks in colour: the colour of each value, as 0xRRGGBB
 
     @property
     def evaluation(self) -> tuple[Sample, ...]:
@@ -65,10 +74,13 @@ class Dataset:
     def read_mask(self, sample: Sample) -> np.ndarray:
         """The class of each pixel of the upright image, as uint8. 255 is ignored."""
         assert sample.mask
-        return np.array(self.mask_classes, np.uint8)[mask_values(sample.mask, sample.path)]
+        return np.array(self.mask_classes, np.uint8)[mask_values(sample.mask, sample.path, self.mask_colours)]
 
     def relabelled(self, labels: Sequence[str]) -> "Dataset":
         """The same data under a model's labels. What belongs to a class that the model lacks is left out."""
+        if self.task == "classify" and len(labels) == 1 and self.labels and not self.multi_label:
+            # The model has one output, so the images of the other classes stay as its negatives.
+            return replace(self, multi_label=True).reindexed(labels, match_positive_class(self.labels, labels[0]))
         if tuple(labels) == self.labels or not self.labels:
             return self
         indices = match_labels(self.labels, labels)
@@ -88,8 +100,12 @@ class Dataset:
         """Class `i` becomes `indices[i]` of `labels`, or is left out where that is None."""
         table = np.array([-1 if index is None else index for index in indices], np.int64)
 
+        @cache
+        def moved_classes(classes: tuple[int, ...]) -> tuple[int, ...]:
+            return tuple(sorted({new for old in classes if (new := indices[old]) is not None}))
+
         def moved(sample: Sample) -> Sample:
-            classes = tuple(sorted({new for old in sample.classes if (new := indices[old]) is not None}))
+            classes = moved_classes(sample.classes)
             boxes = sample.boxes
             if boxes is not None:
                 boxes = replace(boxes, classes=table[boxes.classes])

@@ -1,1 +1,5 @@
-"""One reader for each way that data sets lie on disk."""
+"""The ways that data sets lie on disk.
+
+`tree` lists the files. Each layout's `propose` offers the readings that it sees in them, `choose` picks one, and only
+that one is loaded. The other modules hold what several layouts share.
+"""

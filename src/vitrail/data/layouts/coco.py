@@ -1,113 +1,155 @@
 """COCO JSON."""
 
-import json
-import logging
-import re
+from collections import defaultdict
 from collections.abc import Iterator
-from pathlib import Path
+from dataclasses import dataclass
 from typing import Any
 
-from vitrail.data.dataset import Dataset
+from vitrail.data.dataset import DataTask
 from vitrail.data.labels import some, whole_number
-from vitrail.data.layouts.detection import Annotated, Box, detection_dataset
-from vitrail.data.layouts.text import number, read_bytes
-from vitrail.data.layouts.tree import Tree, part_named
+from vitrail.data.layouts.lookup import Lookup
+from vitrail.data.layouts.reading import Reading
+from vitrail.data.layouts.shapes import Annotated, Corners, Shape, bounds, points_of, shape_readings
+from vitrail.data.layouts.table import listed_part
+from vitrail.data.layouts.text import entries, number, read_bytes, read_json
+from vitrail.data.layouts.tree import name_of, stem_of
+from vitrail.data.masks import run_lengths
 from vitrail.errors import VitrailError
 
-log = logging.getLogger(__name__)
-
 _OTHER_TASKS = ("captions_", "person_keypoints_", "panoptic_", "stuff_", "image_info_")
-_TELLING_NAME = re.compile("annot|instances|coco", re.IGNORECASE)
+_TELLING_WORDS = ("annot", "instances", "coco")
+
+Entry = tuple[str, dict[str, Any]]  # a JSON object, after its place for messages
 
 
-def read(tree: Tree) -> Dataset | None:
-    files = [file for file in tree.files(".json") if not file.name.startswith(_OTHER_TASKS)]
-    if tree.chosen:
-        files = [tree.chosen] if tree.chosen.suffix.lower() == ".json" else []
-    elif files:  # a file named after an image describes that image alone
-        keys = set(map(tree.key, tree.images))
-        files = [file for file in files if tree.key(file) not in keys]
-    parts = {file: part_named(*tree.folders(file), *re.split(r"[\W_]", file.stem)) for file in files}
-    images: dict[Path, Annotated] = {}
-    recognised = False
+@dataclass
+class _Image:
+    entry: Entry
+    annotations: list[Entry]
+    class_names: dict[str, str]
+
+
+def propose(lookup: Lookup, task: DataTask | None) -> Iterator[Reading]:
+    tree = lookup.tree
+    files = tree.annotations(".json")
+    if files and not tree.chosen:
+        stems = set(lookup.stems.values())  # a file that is named after an image describes that image alone
+        files = [file for file in files if stem_of(file) not in stems and not name_of(file).startswith(_OTHER_TASKS)]
+    file_parts = {file: tree.part(file) or listed_part(file) for file in files}
+    images: dict[str, _Image] = {}
+    stated_parts: dict[str, str] = {}
+    used = []
+    problems: list[str] = []
     # Where two files list an image the later one counts, so that a split overrules the file that it was cut from.
-    for file in sorted(files, key=lambda file: (None, "test", "val", "train").index(parts[file])):
-        document = _load(file)
-        if document and ("annotations" in document or parts[file] != "test"):
-            recognised = True
-            found = _images(document, file, tree, parts[file])
-            if parts[file]:
-                tree.assign(found, parts[file])
+    for file in sorted(files, key=lambda file: (None, "test", "val", "train").index(file_parts[file])):
+        part = file_parts[file]
+        document = _document(lookup, file, keeps_outlines=task == "segment")
+        if document and ("annotations" in document or part != "test"):
+            found = _images(document, file, part, lookup, problems)
             images |= found
-    return detection_dataset(images.values()) if recognised else None
+            if part:
+                stated_parts |= dict.fromkeys(found, part)
+            used.append(file)
+    if used and not images:
+        raise VitrailError(f"no image that {tree.path(used[0])} lists is in {tree.root}")
+    yield from shape_readings(
+        tree,
+        task,
+        {image: tree.part(image) for image in images},
+        lambda image: _annotated(image, images[image]),
+        is_for_boxes=True,
+        problems=problems,
+        source=f"COCO JSON ({some(used, 2)})",
+        files=used,
+        stated_parts=stated_parts,
+        lacking="not listed in the JSON",
+    )
 
 
-def _load(file: Path) -> dict[str, Any] | None:
-    """The document, or None for JSON that is about something else."""
-    data = read_bytes(file)
+def _document(lookup: Lookup, file: str, keeps_outlines: bool) -> dict[str, Any] | None:
+    """None for JSON that is about something else."""
+    path = lookup.tree.path(file)
     try:
-        document = json.loads(data, object_hook=_without_outline)
-    except (ValueError, RecursionError) as error:
-        if b'"images"' not in data and not _TELLING_NAME.search(file.name):
-            return None
-        if isinstance(error, json.JSONDecodeError):
-            raise VitrailError(f"{file}, line {error.lineno}: this is not valid JSON ({error.msg})") from error
-        raise VitrailError(f"{file} is not valid JSON in UTF-8") from error
+        document = read_json(path, object_hook=None if keeps_outlines else _without_outline)
+    except VitrailError:
+        if any(word in stem_of(file) for word in _TELLING_WORDS) or b'"images"' in read_bytes(path):
+            raise
+        return None
     keys = {key.lower() for key in document} if isinstance(document, dict) else set()
     return document if len(keys & {"images", "annotations", "categories"}) > 1 else None
 
 
 def _without_outline(entry: dict[str, Any]) -> dict[str, Any]:
-    entry.pop("segmentation", None)  # most of a large file, and of its memory
+    if entry.get("bbox"):
+        entry.pop("segmentation", None)  # most of a large file, and of its memory
     return entry
 
 
-def _images(document: dict[str, Any], file: Path, tree: Tree, part: str | None) -> dict[Path, Annotated]:
-    names = _by_id(document, "categories", file, "name")
-    images = _by_id(document, "images", file, "file_name")
-    boxes: dict[str, list[Box]] = {key: [] for key in images}
-    for place, entry in _entries(document, "annotations", file, "image_id", "category_id", "bbox"):
-        for field, known in (("image_id", images), ("category_id", names)):
+def _images(
+    document: dict[str, Any], file: str, part: str | None, lookup: Lookup, problems: list[str]
+) -> dict[str, _Image]:
+    path = str(lookup.tree.path(file))
+    names = {key: str(entry["name"]) for key, (_, entry) in _by_id(document, "categories", path, "name").items()}
+    listed = _by_id(document, "images", path, "file_name")
+    annotations = defaultdict(list)
+    for place, entry in entries(document, "annotations", path, "image_id", "category_id"):
+        for field, known in (("image_id", listed), ("category_id", names)):
             if _id(entry[field]) not in known:
                 raise VitrailError(f"{place}: the {field} {entry[field]!r:.40} is not defined in this file")
-        if not isinstance(entry["bbox"], list) or len(entry["bbox"]) != 4:
-            raise VitrailError(f"{place}: bbox must be four numbers: x, y, width and height")
-        x, y, width, height = (number(value, place) for value in entry["bbox"])
-        crowd = str(entry.get("iscrowd")).lower() in ("1", "1.0", "true")
-        name, area = str(names[_id(entry["category_id"])]["name"]), number(entry.get("area") or 0, place)
-        boxes[_id(entry["image_id"])].append(Box(name, (x, y, x + width, y + height), crowd, area))
+        annotations[_id(entry["image_id"])].append((place, entry))
 
-    found: dict[Path, Annotated] = {}
+    found: dict[str, _Image] = {}
     missing = []
-    for key, entry in images.items():
-        place = f"{file}, image {key}"
-        if image := tree.find_one(str(entry["file_name"]), file, place, part):
-            canvas = number(entry.get("height") or 0, place), number(entry.get("width") or 0, place)
-            found.setdefault(image, Annotated(image, [], canvas)).boxes.extend(boxes[key])
+    for key, (place, entry) in listed.items():
+        if image := lookup.find_one(str(entry["file_name"]), file, f"image {key}", part):
+            found.setdefault(image, _Image((place, entry), [], names)).annotations += annotations[key]
         else:
             missing.append(entry["file_name"])
     if missing:
-        log.warning("%s: left out the images that are not there: %s", file, some(missing, 3))
+        problems.append(f"{path}: left out the images that are not there: {some(missing, 3)}")
     return found
 
 
-def _by_id(document: dict[str, Any], section: str, file: Path, field: str) -> dict[str, dict[str, Any]]:
-    found: dict[str, dict[str, Any]] = {}
-    for place, entry in _entries(document, section, file, "id", field):
-        if found.setdefault(_id(entry["id"]), entry)[field] != entry[field]:
+def _annotated(image: str, listed: _Image) -> Annotated:
+    shapes = [
+        _shape(listed.class_names[_id(entry["category_id"])], entry, place) for place, entry in listed.annotations
+    ]
+    if any(shape.corners for shape in shapes):
+        for shape, (place, _) in zip(shapes, listed.annotations, strict=True):
+            if not shape.corners:
+                raise VitrailError(f'{place}: "bbox" is missing')
+    place, entry = listed.entry
+    canvas = number(entry.get("height") or 0, place), number(entry.get("width") or 0, place)
+    return Annotated(image, shapes, canvas)
+
+
+def _shape(name: str, entry: dict[str, Any], place: str) -> Shape:
+    outline = entry.get("segmentation")
+    polygons = []
+    runs = None
+    corners: Corners | None = None
+    if isinstance(outline, dict):
+        runs, corners = run_lengths(outline, place)
+    elif isinstance(outline, list) and any(outline):
+        outlines = outline if isinstance(outline[0], list) else [outline]
+        polygons = [points_of(points, place) for points in outlines if points]
+        corners = bounds(polygons)
+    if box := entry.get("bbox"):
+        if not isinstance(box, list) or len(box) != 4:
+            raise VitrailError(f"{place}: bbox must be four numbers: x, y, width and height")
+        x, y, width, height = (number(value, place) for value in box)
+        corners = x, y, x + width, y + height
+    crowd = str(entry.get("iscrowd")).lower() in ("1", "1.0", "true")
+    return Shape(name, corners, polygons, runs, crowd, area=number(entry.get("area") or 0, place))
+
+
+def _by_id(document: dict[str, Any], section: str, path: str, field: str) -> dict[str, Entry]:
+    found: dict[str, Entry] = {}
+    for place, entry in entries(document, section, path, "id", field):
+        _, first = found.setdefault(_id(entry["id"]), (place, entry))
+        if first[field] != entry[field]:
             raise VitrailError(f"{place}: the id {entry['id']!r:.40} is used twice")
     return found
-
-
-def _entries(document: dict[str, Any], section: str, file: Path, *fields: str) -> Iterator[tuple[str, dict[str, Any]]]:
-    if not isinstance(document.get(section), list):
-        raise VitrailError(f'{file}: COCO JSON needs a list named "{section}"')
-    for index, entry in enumerate(document[section]):
-        place = f"{file}, {section}[{index}]"
-        for field in fields:
-            if not isinstance(entry, dict) or entry.get(field) in (None, ""):
-                raise VitrailError(f'{place}: "{field}" is missing')
-        yield place, entry
 
 
 def _id(value: object) -> str:

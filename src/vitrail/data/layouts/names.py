@@ -1,50 +1,135 @@
-"""classes.txt: the name of each class index."""
+"""Files that name the classes: classes.txt by index, or a label map by colour."""
 
 import re
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from vitrail.data.labels import tidy
-from vitrail.data.layouts.text import lines_of
-from vitrail.data.layouts.tree import Tree
+from vitrail.data.labels import tidy, whole_number
+from vitrail.data.layouts.text import lines_of, read_json, read_start
+from vitrail.data.layouts.tree import Tree, name_of
+from vitrail.data.scan import IMAGE_SUFFIXES
 from vitrail.errors import VitrailError
 
-NAME_FILES = ("classes.txt", "obj.names", "classes.names")
-_HEADER = re.compile(
-    r"((id|index)\W+)?(class(es)?|labels?|categor(y|ies)|((class|label)[ _]?)?names?)(\W+(id|index))?|.+:|__ignore__",
-    re.IGNORECASE,
+_USUAL_NAMES = ("classes.txt", "obj.names", "classes.names")
+_OTHER_NAMES = re.compile(
+    r"_?(class(es)?|labels?|darknet)[_ -]?(names?|map|dict|colou?rs?|list|codes)?(_\w+)?\.(txt|csv|names|labels)"
+    r"|[\w-]+\.names|codes\.txt|id2label\.json"
 )
-_INDEX_FIRST = re.compile(r"(?P<index>[0-9]{1,9})(?:\s*[,;:=]\s*|[.)]?\s+)(?P<name>.+)")
-_INDEX_LAST = re.compile(r"(?P<name>.+?) ?[,;:=\t]\s*(?P<index>[0-9]{1,9})")
+_NAMES_AN_IMAGE = re.compile("|".join(re.escape(suffix) + r"\b" for suffix in IMAGE_SUFFIXES), re.IGNORECASE)
+_HEADING = r"(class(es)?|labels?|categor(y|ies)|((class|label)[ _]?)?names?)"
+_INDEX_HEADING = r"((class|label|pixel)[ _]?)?(id|index|value)"
+_HEADER = re.compile(rf"\W*({_INDEX_HEADING}\W+)?{_HEADING}(\W+{_INDEX_HEADING})?\W*|.+:|__ignore__|sep=.", re.I)
+_INDEX_FIRST = re.compile(r"""["']?(?P<index>[0-9]{1,9})(?:\.0)?["']?(?:\s*[,;:=|]\s*|[.)]?\s+)(?P<name>.+)""")
+_INDEX_LAST = re.compile(r"""(?P<name>.+?) ?[,;:=|\t]\s*["']?(?P<index>[0-9]{1,9})(?:\.0)?["']?""")
+_GAP = r"""[\s,;:|"'()\[\]]"""
+_CHANNEL = r"(\d{1,3})(?:\.0)?"
+_COLOUR = re.compile(rf"(?:^|{_GAP}){_CHANNEL}{_GAP}+{_CHANNEL}{_GAP}+{_CHANNEL}(?!{_GAP}+\d)(?={_GAP}|$)")
+_HEX_COLOUR = re.compile(r"#([0-9a-fA-F]{6})\b")
 
 
-def class_names(tree: Tree) -> tuple[dict[int, str], Path | None]:
-    """The names, and the file that gives them, if there is one."""
-    files = tree.named(*NAME_FILES) or tree.above(*NAME_FILES)
+@dataclass(frozen=True)
+class Names:
+    files: list[str] = field(default_factory=list)  # they all say the same
+    by_value: dict[int, str] = field(default_factory=dict)
+    by_colour: dict[int, str] = field(default_factory=dict)  # as 0xRRGGBB
+    is_numbered: bool = False  # the file states each value, and does not only list names in order
+
+
+def is_names_file(tree: Tree, file: str) -> bool:
+    name = name_of(file).lower()
+    if name in _USUAL_NAMES:
+        return True
+    if not _OTHER_NAMES.fullmatch(name) or name == "labels.csv":
+        return False
+    return not _NAMES_AN_IMAGE.search(read_start(tree.path(file)))  # such a name may as well be that of a table
+
+
+def names_files(tree: Tree) -> list[str]:
+    """Those in the data set itself."""
+    files = tree.files(".txt", ".csv", ".names", ".labels", ".json")
+    files = [file for file in files if not name_of(file)[0].isdigit() and is_names_file(tree, file)]
+    return [file for file in files if name_of(file).lower() in _USUAL_NAMES] or files
+
+
+def read_names(tree: Tree) -> Names:
+    """Empty where no file names the classes, here or one folder up."""
+    files = names_files(tree) or tree.above(*_USUAL_NAMES, "labelmap.txt", "class_dict.csv", "label_colors.txt")
     if not files:
-        return {}, None
-    names = _read(files[0])
-    for other in files[1:]:
-        if _read(other) != names:
-            raise VitrailError(f"{files[0]} and {other} list different classes: keep one, above both folders")
-    return names, files[0]
+        return Names()
+    if name_of(files[0]).lower() not in _USUAL_NAMES:
+        files = [file for file in files if name_of(file) == name_of(files[0])]
+    first, *others = (_read(tree.path(file), files) for file in files)
+    for file, other in zip(files[1:], others, strict=True):
+        if (other.by_value, other.by_colour) != (first.by_value, first.by_colour):
+            paths = f"{tree.path(files[0])} and {tree.path(file)}"
+            raise VitrailError(f"{paths} list different classes: keep one, above both folders")
+    return first
 
 
-def _read(path: Path) -> dict[int, str]:
-    lines = lines_of(path)
-    if len(lines) > 1 and _HEADER.fullmatch(lines[0][1]):
-        lines = lines[1:]
+def _read(path: Path, files: list[str]) -> Names:
+    if path.suffix.lower() == ".json":
+        return Names(files, _numbered_json(path), is_numbered=True)
+    lines = [(number, text) for number, text in lines_of(path) if text.strip(',;\t"|')]
+    if colours := _colours(lines, path):
+        return Names(files, dict(enumerate(colours.values())), colours)
+    headers = [place for place, (_, text) in enumerate(lines[:-1]) if _HEADER.fullmatch(text)]
+    if headers and (headers[0] == 0 or path.suffix.lower() == ".csv"):  # a spreadsheet may have a title above it
+        lines = lines[headers[-1 if path.suffix.lower() == ".csv" else 0] + 1 :]
     if not lines:
         raise VitrailError(f"{path} is empty: write one class name a line")
-    numbers, texts = [number for number, _ in lines], [text.rstrip(",;\t ") or text for _, text in lines]
+    numbers = [number for number, _ in lines]
+    texts = [text.rstrip(",;\t ") or text for _, text in lines]
     for pattern in (_INDEX_FIRST, _INDEX_LAST):
         numbered = {int(match["index"]): _name(match["name"]) for text in texts if (match := pattern.fullmatch(text))}
-        if len(numbered) == len(texts) and min(numbered) <= 1:  # "30 limit" and "50 limit" are names
-            return numbered
+        # "30 limit" and "50 limit" are names, unless the file is a table.
+        if len(numbered) == len(texts) and (min(numbered) <= 1 or 255 in numbered or path.suffix.lower() == ".csv"):
+            return Names(files, numbered, is_numbered=True)
+    if path.suffix.lower() == ".csv" and any(re.search("[,;\t]", text) for text in texts[1:]):
+        raise VitrailError(f"{path}: write each class once, as a value and a name, or as a name and red, green, blue")
     if len(lines) > 2 and numbers[1] > numbers[0] + 1 and numbers[-1] - numbers[1] == len(lines) - 2:
         raise VitrailError(
             f"{path}, line {numbers[0]}: {texts[0]!r} may be a title or a class: delete it or the empty line below it"
         )
-    return dict(enumerate(map(_name, re.split(r"[,;\t]", texts[0]) if len(texts) == 1 else texts)))
+    listed = re.split(r"[,;\t]", texts[0]) if len(texts) == 1 else texts
+    return Names(files, dict(enumerate(map(_name, listed))))
+
+
+def _colours(lines: list[tuple[int, str]], path: Path) -> dict[int, str]:
+    """From lines such as "road:128,64,128::", "128 64 128 road" and "road,#804080". Empty if most are not like that."""
+    found = [(number, text, _colour(text)) for number, text in lines]
+    coloured = [place for place, (_, _, colour) in enumerate(found) if colour]
+    if not coloured or 2 * len(coloured) < len(found) - coloured[0] or (len(coloured) < 2 < len(found)):
+        return {}
+    colours: dict[int, str] = {}
+    for number, text, colour in found[coloured[0] :]:  # titles and a header may stand above
+        if not colour:
+            raise VitrailError(f"{path}, line {number}: {text!r} needs a name and a colour such as 128, 64, 128")
+        value, name = colour
+        if colours.setdefault(value, name) != name:
+            raise VitrailError(f"{path}, line {number}: {name} has the colour of {colours[value]}: give it its own")
+    return colours
+
+
+def _colour(text: str) -> tuple[int, str] | None:
+    if match := _HEX_COLOUR.search(text):
+        value = int(match[1], 16)
+    elif (match := _COLOUR.search(text)) and max(map(int, match.groups())) < 256:
+        value = int.from_bytes(bytes(map(int, match.groups())))
+    else:
+        return None
+    cells = [_name(cell) for cell in re.split(r"[,;:|\t]", f"{text[: match.start()]};{text[match.end() :]}")]
+    cells = [cell.strip("\"'()[] ") for cell in cells]
+    name = next((cell for cell in cells if cell and not cell.isdigit()), next(filter(None, cells), ""))
+    return (value, name) if name else None
+
+
+def _numbered_json(path: Path) -> dict[int, str]:
+    document = read_json(path)
+    pairs = document.items() if isinstance(document, dict) else ()
+    names = {index: tidy(str(name)) for key, name in pairs if (index := whole_number(key)) is not None}
+    if not names:
+        raise VitrailError(f'{path} must give each index a name, like {{"0": "background", "1": "road"}}')
+    return names
 
 
 def _name(text: str) -> str:

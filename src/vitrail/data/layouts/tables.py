@@ -1,124 +1,232 @@
-"""labels.csv and captions.csv."""
+"""Tables of labels, captions or boxes, under any name."""
 
-import logging
 import re
-from collections.abc import Iterator
-from pathlib import Path
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
 
-from vitrail.data.dataset import Dataset, Sample
-from vitrail.data.labels import Numbering, some, spelling_key, whole_number
-from vitrail.data.layouts.table import Row, Table, read_table
-from vitrail.data.layouts.tree import Tree
-from vitrail.errors import VitrailError
+from vitrail.data.dataset import Dataset, DataTask, Sample
+from vitrail.data.labels import natural_order, some
+from vitrail.data.layouts import box_table
+from vitrail.data.layouts.class_labels import are_measurements, classified, split_cells
+from vitrail.data.layouts.reading import Evidence, Loaded, Notes, Reading
+from vitrail.data.layouts.table import Row, Table, is_label_table, listed_part, plain
+from vitrail.data.layouts.tree import Tree, name_of, stem_of, suffix_of
+from vitrail.errors import UsageError, VitrailError
 
-log = logging.getLogger(__name__)
-
-_LABEL_HEADINGS = ["label", "labelname", "classname", "class", "classes", "category", "categories", "tag", "target"]
-_LABEL_HEADINGS += ["labelid", "classid", "categoryid", "classindex"]
+_LABEL_HEADINGS = (
+    *("label", "labelname", "classname", "class", "classes", "category", "categories", "tag", "target"),
+    *("labelid", "classid", "categoryid", "classindex", "diagnosis", "dx", "species", "breed", "choice"),
+)
+_PLURAL_HEADINGS = ("labels", "tags", "classes", "categories", "targets", "attributes", "genres")
 _CAPTION_HEADINGS = ("caption", "text", "description", "sentence", "comment", "prompt")
 _TICKS = {"1": True, "true": True, "yes": True, "x": True, "0": False, "false": False, "no": False, "": False}
-_NO_VALUE = ("", "#N/A", "#REF!", "#VALUE!", "#NAME?")
+_ROWS_SAMPLED = 200
 
 
-def read_labels(tree: Tree) -> Dataset | None:
-    named: dict[Path, list[str]] = {}
-    for table in _tables(tree, "labels"):
-        for row, names in _labels(table):
-            named.setdefault(row.image, []).extend(names)
-    if not named:
-        return None
-    known = {name for names in named.values() for name in names}
-    if any(
-        "," in name and whole_number(name) is None and known.issuperset(_pieces(name, ",")) for name in known
-    ):  # else "tench, Tinca tinca"
-        named = {image: _pieces(",".join(names), ",") for image, names in named.items()}
-    numbers = {name: whole_number(name) for names in named.values() for name in names}
-    indexed = None not in numbers.values()
-    if indexed:
-        named = {image: [str(numbers[name]) for name in names] for image, names in named.items()}
-    several = [image for image, names in named.items() if len(set(map(spelling_key, names))) > 1]
-    if several:
-        log.info("The data is multi-label, since these have several labels: %s", some(several, 3))
-    elif blank := [image for image, names in named.items() if not names]:
-        log.warning("Left out the images whose label is empty: %s", some(blank, 3))
-    if unlisted := [image for image in tree.images if image not in named and tree.part(image) != "test"]:
-        log.info("Left out the images that have no row in the table: %s", some(unlisted, 3))
-    labels = Numbering()
-    samples = [Sample(image, tuple(labels[n] for n in names)) for image, names in named.items() if names or several]
-    return Dataset("classify", tuple(labels), tuple(samples), multi_label=bool(several), indexed=indexed)
+@dataclass
+class _Group:
+    """Tables that together label a data set, such as train.csv and val.csv."""
+
+    task: DataTask
+    evidence: Evidence
+    tables: list[Table]
+    images: set[str]
 
 
-def read_captions(tree: Tree) -> Dataset | None:
-    samples = []
-    tables = _tables(tree, "captions")
+def propose(tree: Tree, tables: list[Table], task: DataTask | None) -> Iterator[Reading]:
+    groups = _groups(tree, [table for table in tables if tree.chosen in (None, table.file)], task)
+    if any(is_label_table(group.tables[0].file) for group in groups):
+        for group in groups:
+            if not is_label_table(group.tables[0].file) and group.task != "detect":
+                group.evidence = Evidence.HINT
+    for group in groups:
+        yield _reading(tree, group, asks_about_numbers=task is None)
+
+
+def _groups(tree: Tree, tables: list[Table], task: DataTask | None) -> list[_Group]:
+    groups: list[_Group] = []
     for table in tables:
-        column = table.column(_CAPTION_HEADINGS)
+        is_expected = is_label_table(table.file) or table.file == tree.chosen
+        if not (kind := _kind(table, is_expected, task)):
+            continue
+        images = {row.image for row in table.rows}
+        for group in groups:
+            if _belongs(table, images, kind, group):
+                group.tables.append(table)
+                group.images |= images
+                break
+        else:
+            groups.append(_Group(*kind, [table], images))
+    return groups
+
+
+def _belongs(table: Table, images: set[str], kind: tuple[DataTask, Evidence], group: _Group) -> bool:
+    first = group.tables[0]
+    if kind != (group.task, group.evidence) or is_label_table(table.file) != is_label_table(first.file):
+        return False
+    return is_label_table(table.file) or 2 * len(images & group.images) < len(images)
+
+
+def _kind(table: Table, is_expected: bool, task: DataTask | None) -> tuple[DataTask, Evidence] | None:
+    """What a table holds. A list of images holds nothing."""
+    if box_table.holds_boxes(table) and task != "classify":
+        return "detect", Evidence.ANNOTATIONS
+    headings = {plain(table.header[column]) for column in table.columns if column < len(table.header)}
+    has_labels = any(heading in _LABEL_HEADINGS or heading[:-1] in _LABEL_HEADINGS for heading in headings)
+    has_captions = any(heading.removesuffix("s") in _CAPTION_HEADINGS for heading in headings)
+    says_captions = "caption" in stem_of(table.file) or (not has_labels and bool(headings & {"caption", "captions"}))
+    if says_captions or (has_captions and task == "match"):
+        return ("match", Evidence.ANNOTATIONS) if table.columns or is_expected else None
+    if is_expected or has_labels or (_ticked_columns(table) and name_of(table.file) == "_classes.csv"):
+        return "classify", Evidence.ANNOTATIONS
+    if has_captions:
+        return "match", Evidence.HINT
+    if not table.columns or _all_differ(table):
+        return None
+    is_part = listed_part(table.file) and suffix_of(table.file) != ".txt" and table.header
+    says_labels = is_part or "label" in stem_of(table.file)
+    is_clear = len(table.columns) == 1 or _ticked_columns(table)
+    return "classify", Evidence.ANNOTATIONS if says_labels and is_clear else Evidence.HINT
+
+
+def _all_differ(table: Table) -> bool:
+    """Whether each row has values of its own that are no numbers, such as web addresses or the names of masks."""
+    rows = table.rows[:_ROWS_SAMPLED]
+    for column in table.columns:
+        values = {row.cells[column] for row in rows if column < len(row.cells)}
+        are_files = all("/" in value or suffix_of(value) == ".png" for value in values)
+        if not are_files and (len(rows) < 20 or len(values) < len(rows) or are_measurements(values)):
+            return False
+    return True
+
+
+def _reading(tree: Tree, group: _Group, asks_about_numbers: bool) -> Reading:
+    images: dict[str, str | None] = {}
+    stated_parts: dict[str, str] = {}
+    for table in group.tables:
+        file_part = listed_part(table.file)
+        for row in table.rows:
+            folder_part = tree.part(row.image)
+            # A train.csv may list the images of val/ too.
+            part = (folder_part or file_part) if file_part in ("train", None) else file_part
+            if images.get(row.image) != "train":
+                images[row.image] = part
+        stated_parts |= table.stated_parts
+    loaders = {
+        "classify": partial(_load_labels, asks_about_numbers=asks_about_numbers),
+        "match": _load_captions,
+        "detect": partial(box_table.load, label_headings=(*_LABEL_HEADINGS, "name")),
+    }
+
+    def load(wanted: Sequence[str], notes: Notes) -> Loaded:
+        for table in group.tables:
+            table.note_missing(notes)
+        return loaders[group.task](tree, group.tables, wanted, notes)  # type: ignore[operator]
+
+    files = [table.file for table in group.tables]
+    return Reading(
+        task=group.task,
+        source=some(files, 3),
+        evidence=group.evidence,
+        images=dict(sorted(images.items(), key=lambda item: item[0].split("/"))) if group.task == "detect" else images,
+        load=load,
+        files=files,
+        stated_parts=stated_parts,
+        lacking="no row in the table",
+        option=f"{tree.path(files[0])} as DATA",
+    )
+
+
+def _load_labels(
+    tree: Tree, tables: list[Table], images: Sequence[str], notes: Notes, asks_about_numbers: bool
+) -> Loaded:
+    written: dict[str, list[str]] = {image: [] for image in images}
+    cells = []
+    is_plural = False
+    for table in tables:
+        column = _column(table, _LABEL_HEADINGS)
+        if column is None:
+            for row, names in _ticked(table):
+                written[row.image] += names
+            continue
+        is_plural |= column < len(table.header) and plain(table.header[column]) in _PLURAL_HEADINGS
+        for row in table.rows:
+            cell = table.cell(row, column)
+            if "\n" in cell:
+                raise VitrailError(
+                    f"{table.path}, line {row.line}: the label runs over several lines: check its quotes"
+                )
+            cells.append((row.image, cell))
+    values = {cell for _, cell in cells} - {""}
+    if asks_about_numbers and are_measurements(values):
+        raise UsageError(
+            f"the labels in {tables[0].path} ({some(sorted(values, key=natural_order), 4)}) could be classes or values "
+            "to regress: --task classify takes them as classes, and --task regress is not available yet"
+        )
+    labels = split_cells(values, is_plural)
+    for image, cell in cells:
+        written[image] += labels.get(cell, ())
+    return classified(tree, written, notes)
+
+
+def _load_captions(tree: Tree, tables: list[Table], images: Sequence[str], notes: Notes) -> Loaded:
+    samples = []
+    for table in tables:
+        column = _column(table, _CAPTION_HEADINGS)
         if column is None:
             raise _no_column(table, "caption")
-        captions = [(row, _cell(table, row, column)) for row in table.rows]
-        if blank := [row.line for row, caption in captions if not caption]:
-            log.warning("%s: left out the rows whose caption is empty: line %s", table.path, some(blank))
-        samples += [Sample(row.image, caption=" ".join(caption.split())) for row, caption in captions if caption]
-    return Dataset("match", train=tuple(samples)) if tables else None
+        blank = []
+        for row in table.rows:
+            if caption := " ".join(table.cell(row, column).split()):
+                samples.append((row.image, Sample(tree.path(row.image), caption=caption)))
+            else:
+                blank.append(row.line)
+        if blank:
+            notes.problems.append(f"{table.path}: left out the rows whose caption is empty: line {some(blank)}")
+    return Loaded(Dataset("match"), samples)
 
 
-def _tables(tree: Tree, stem: str) -> list[Table]:
-    files = [file for file in tree.files(".csv", ".tsv") if file.name.lower().partition(".")[0] == stem]
-    if tree.chosen:  # a table of any name holds labels, unless it says otherwise
-        holds = "captions" if "caption" in tree.chosen.name.lower() else "labels"
-        files = [tree.chosen] if holds == stem and tree.chosen.suffix.lower() in (".csv", ".tsv", ".txt") else []
-    return [read_table(file, tree) for file in files]
-
-
-def _labels(table: Table) -> Iterator[tuple[Row, list[str]]]:
-    column = table.column(_LABEL_HEADINGS)
-    if column is None:
-        yield from _ticked(table)
-        return
-    for row in table.rows:
-        cell = _cell(table, row, column)
-        if "\n" in cell:
-            raise VitrailError(f"{table.path}, line {row.line}: the label runs over several lines: check its quotes")
-        if re.fullmatch(r"\[('.*'|[0-9, ]*)\]", cell):  # a list, as pandas writes it
-            yield row, [name.strip("'") for name in _pieces(cell[1:-1], ",")]
-        else:
-            yield row, _pieces(cell, "[;|]")
-
-
-def _pieces(cell: str, separator: str) -> list[str]:
-    return [piece.strip() for piece in re.split(separator, cell) if piece.strip()]
+def _column(table: Table, headings: Sequence[str]) -> int | None:
+    """The column under one of `headings`, or else the only one, not counting the row numbers that pandas writes."""
+    column = table.column(headings)
+    if column is not None and column not in table.columns:
+        raise VitrailError(f"{table.path}: the column {table.header[column]} is empty")
+    if column is not None:
+        return column
+    has_row_numbers = len(table.columns) > 1 and table.header and plain(table.header[0]) in ("", "unnamed0")
+    columns = [column for column in table.columns if column or not has_row_numbers]
+    return columns[0] if len(columns) == 1 else None
 
 
 def _ticked(table: Table) -> Iterator[tuple[Row, list[str]]]:
-    """One column of 0 and 1 a class. Columns that are mostly something else are notes."""
-
-    def tick(row: Row, column: int) -> bool | None:
-        return _TICKS.get(re.sub(r"[.,]0+$", "", row.cells[column].lower()))
-
-    def is_class(column: int) -> bool:
-        ticks = [tick(row, column) is not None for row in table.rows if row.cells[column]]
-        return 2 * sum(ticks) > len(ticks)
-
-    columns = [
-        column for column, name in enumerate(table.header) if name and column in table.columns and is_class(column)
-    ]
-    if len(columns) < 2:
+    """One column of 0 and 1 a class."""
+    columns = _ticked_columns(table)
+    if not columns:
         raise _no_column(table, "label")
     for row in table.rows:
-        for column in columns:
-            if tick(row, column) is None:
-                raise VitrailError(f"{table.path}, line {row.line}: {table.header[column]} must be 0 or 1")
-        yield row, [table.header[column] for column in columns if tick(row, column)]
+        ticks = [_tick(row.cells[column]) for column in columns]
+        if None in ticks:
+            heading = table.header[columns[ticks.index(None)]]
+            raise VitrailError(f"{table.path}, line {row.line}: {heading} must be 0 or 1")
+        yield row, [table.header[column] for column, tick in zip(columns, ticks, strict=True) if tick]
 
 
-def _cell(table: Table, row: Row, column: int) -> str:
-    if table.header and any(row.cells[len(table.header) :]):
-        raise VitrailError(
-            f"{table.path}, line {row.line}: there are more cells than headings: "
-            f"name every column, and put text that holds {table.delimiter!r} in double quotes"
-        )
-    cell = row.cells[column] if column < len(row.cells) else ""
-    return "" if cell in _NO_VALUE else cell
+def _ticked_columns(table: Table) -> list[int]:
+    """Those that are mostly 0 and 1, if there are several. The others are notes."""
+    columns = []
+    for column in table.columns:
+        if column < len(table.header) and table.header[column]:
+            cells = Counter(row.cells[column] for row in table.rows if row.cells[column])
+            ticks = sum(count for cell, count in cells.items() if _tick(cell) is not None)
+            if 2 * ticks > cells.total():
+                columns.append(column)
+    return columns if len(columns) > 1 else []
+
+
+def _tick(cell: str) -> bool | None:
+    return _TICKS[cell] if cell in _TICKS else _TICKS.get(re.sub(r"[.,]0+$", "", cell.lower()))
 
 
 def _no_column(table: Table, heading: str) -> VitrailError:

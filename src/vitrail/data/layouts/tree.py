@@ -1,140 +1,162 @@
-"""The files of a data set: which there are, which belong together, and which are for validation."""
+"""The files of a data set, and what the names of their folders say.
+
+A file is a string, its path from the root with "/" between the names, because `Path` is slow for 100,000 of them.
+"""
 
 import os
-import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
-from vitrail.data.layouts.text import lines_of
-from vitrail.data.scan import IMAGE_SUFFIXES, child, walk
+from vitrail.data.layouts.words import is_generic, part_named, parts_among
+from vitrail.data.scan import IMAGE_SUFFIXES, child, listing
 from vitrail.errors import VitrailError
 
-MASK_FOLDERS = frozenset({"masks", "mask"})
-IMAGE_FOLDERS = frozenset({"images", "image", "imgs", "img", "jpegimages"})
-_CONTAINERS = MASK_FOLDERS | IMAGE_FOLDERS | {"labels", "label", "annotations", "annotation", "xmls", "xml"}
-_ANNOTATION_SUFFIXES = frozenset({".csv", ".tsv", ".json", ".xml", ".txt", ".names", ".yaml", ".yml"})
-_PART = re.compile(r"(?:(?P<train>train(?:ing)?)|(?P<val>val(?:id(?:ation)?)?)|(?P<test>test(?:ing)?))(?:20\d\d)?")
+_ANNOTATION_SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".xml", ".yaml", ".yml")
+YAML_SUFFIXES = (".yaml", ".yml")
 
 
-def part_named(*names: str) -> str | None:
-    """The first of "train", "val" and "test" that one of `names` stands for."""
-    return next((match.lastgroup for name in names if (match := _PART.fullmatch(name.lower()))), None)
+class Folder(NamedTuple):
+    """What the path of a folder says: for train/images/cats, the part "train" and the subject ("cats",)."""
+
+    part: str | None
+    subject: tuple[str, ...]  # the names that are neither a part nor generic, in lower case
 
 
+@dataclass(frozen=True)
 class Tree:
-    """One walk of the folder, which every layout then questions."""
+    root: Path
+    chosen: str | None  # the annotation file that the user gave in place of a folder
+    images: list[str]
+    others: list[str]
 
-    def __init__(self, path: Path):
+    @classmethod
+    def of(cls, path: Path) -> "Tree":
         if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises for a name that is too long)
             raise VitrailError(f"{path} does not exist")
-        self.chosen = None if path.is_dir() else path  # the one annotation file to read
-        if self.chosen and path.suffix.lower() not in _ANNOTATION_SUFFIXES:
-            raise VitrailError(f"{path} is not a data set: give a folder, or its CSV, JSON or YAML file")
-        self.root = path if path.is_dir() else path.parent
-        if self.chosen and self.root.name.lower() == "annotations":
-            self.root = self.root.parent
-        self.images: list[Path] = []
-        self._annotations: list[Path] = []
-        self._parts: dict[Path, str | None] = {}
-        self._depth = len(self.root.parts)
-        for file in walk(self.root, IMAGE_SUFFIXES | _ANNOTATION_SUFFIXES):
-            (self.images if file.suffix.lower() in IMAGE_SUFFIXES else self._annotations).append(file)
-        if not self.images:
-            raise VitrailError(f"{self.root} holds no images")
+        if path.is_dir():
+            return cls._walked(path, None)
+        if path.suffix.lower() not in _ANNOTATION_SUFFIXES:
+            raise VitrailError(f"{path} is not a data set: give a folder, or its CSV, JSON, XML or YAML file")
+        tree = cls._walked(path.parent, path.name)
+        folder = path.absolute().parent
+        lies_apart = not tree.images and path.suffix.lower() not in YAML_SUFFIXES  # YAML says where its images are
+        if lies_apart or folder.name.lower() == "annotations":
+            above = path.parent.parent if path.parent.name else folder.parent
+            return cls._walked(above, f"{folder.name}/{path.name}")
+        return tree
 
-    def files(self, *suffixes: str) -> list[Path]:
-        return [file for file in self._annotations if file.suffix.lower() in suffixes]
+    @classmethod
+    def _walked(cls, root: Path, chosen: str | None) -> "Tree":
+        tree = cls(root, chosen, [], [])
+        for folders, name in listing(root):
+            files = tree.images if suffix_of(name) in IMAGE_SUFFIXES else tree.others
+            files.append("/".join((*folders, name)))
+        if chosen and chosen not in tree.others:
+            tree.others.append(chosen)
+        return tree
 
-    def named(self, *names: str) -> list[Path]:
-        """The files with one of these names, in any letter case."""
-        return [file for file in self._annotations if file.name.lower() in names]
+    def without(self, files: Collection[str]) -> "Tree":
+        if not files:
+            return self
+        images = [image for image in self.images if image not in files]
+        others = [file for file in self.others if file not in files]
+        return replace(self, images=images, others=others)
 
-    def above(self, *names: str) -> list[Path]:
-        """The same one folder up, which is where they lie when the root is train/ or val/."""
-        return [file for file in [child(self.root.resolve().parent, *names)] if file]
+    def path(self, file: str) -> Path:
+        return self.root / file
 
-    def folders(self, path: Path) -> tuple[str, ...]:
-        """The names between the root and a file."""
-        parts = path.parts
-        return parts[self._depth : -1] if parts[: self._depth] == self.root.parts else ()
+    def files(self, *suffixes: str) -> list[str]:
+        """The files with one of these lower-case suffixes, other than images."""
+        return [file for suffix in suffixes for file in self._by_suffix.get(suffix, ())]
 
-    def key(self, path: Path) -> tuple[str, ...]:
-        """The same for an image and its annotation, as for images/a/1.jpg and labels/a/1.txt."""
-        stem, inner = os.path.splitext(path.stem)  # noqa: PTH122 (a Path for each of many files is slow)
-        folders = (name for name in map(_folded, self.folders(path)) if name not in _CONTAINERS)
-        return *folders, _folded(stem if inner.lower() in IMAGE_SUFFIXES else path.stem)
+    def annotations(self, *suffixes: str) -> list[str]:
+        """The same, but only the chosen file if there is one."""
+        if self.chosen:
+            return [self.chosen] if suffix_of(self.chosen) in suffixes else []
+        return self.files(*suffixes)
 
-    def part(self, path: Path) -> str | None:
-        """Whether a file is for "train", "val" or "test": as an annotation said, or else as its folders do."""
-        return self._parts[path] if path in self._parts else part_named(*self.folders(path))
+    def above(self, *names: str) -> list[str]:
+        """A file with one of these names one folder up, which is where it lies when the root is train/ or val/."""
+        path = child(self.root.resolve().parent, *names)
+        return [str(path)] if path else []
 
-    def assign(self, images: Iterable[Path], part: str | None) -> None:
-        self._parts.update(dict.fromkeys(images, part))
+    def part(self, file: str) -> str | None:
+        """The part that a file's folders name: "train", "val" or "test"."""
+        return self.folder(file).part
 
-    @property
-    def declares_parts(self) -> bool:
-        return any(self._parts.values())
-
-    def assign_listed(self, lists: list[Path]) -> None:
-        """Follow those of `lists` that are named like val.txt and hold one image a line."""
-        for part in ("test", "val", "train"):  # an image on two lists has been trained on
-            for file in lists:
-                if part_named(file.stem) == part:
-                    self.assign(self.listed(file), part)
-
-    def listed(self, file: Path) -> list[Path]:
-        return [image for _, line in lines_of(file) for image in self.find(line, file)]
-
-    def find(self, name: str, source: Path, part: str | None = None) -> list[Path]:
-        """The images that `name` in the file `source` can mean, preferring those in the folder of `part`."""
-        name = name.strip().replace("\\", "/")
-        for folder in (source.parent, self.root):
-            exact = folder / name
-            if image := self._by_location.get(os.path.abspath(exact)):  # noqa: PTH100 (links are not to be followed)
-                return [image]
-            if name.startswith(("/", "../")) and os.path.isfile(exact):  # noqa: PTH113 (as for exists)
-                return [exact]
-        found = self._resembling(name, part_named(*self.folders(source)))
-        found = [image for image in found if part and part_named(*self.folders(image)) == part] or found
-        found = [image for image in found if part_named(*self.folders(image)) != "test"] or found
-        return [image for image in found if image.name == name.rpartition("/")[2]] or found
-
-    def find_one(self, name: str, source: Path, place: str, part: str | None = None) -> Path | None:
-        found = self.find(name, source, part)
-        if len(found) > 1:
-            raise VitrailError(f"{place}: {name} could be {found[0]} or {found[1]}: write its folder and suffix too")
-        return found[0] if found else None
-
-    def _resembling(self, name: str, part: str | None) -> list[Path]:
-        """For a name with another letter case, no suffix, too few folders, or those of another computer."""
-        pieces = [piece for piece in _folded(name).split("/") if piece not in ("", ".", "..")]
-        foreign = name.startswith("/") or ":" in name
-        for start in range(len(pieces)):
-            found = self._by_ending.get("/".join(pieces[start:]), [])
-            found = [image for image in found if not part or part_named(*self.folders(image)) in (part, None)]
-            if start and not foreign:  # cat/1.jpg is not dog/1.jpg
-                found = [image for image in found if len(self.key(image)) - bool(part) <= len(pieces) - start]
-            if found:
-                return found
-        return []
+    def folder(self, file: str) -> Folder:
+        """What the folder that holds `file` says."""
+        folder = file.rpartition("/")[0]
+        if folder not in self._folders:
+            outer = self.folder(folder)
+            name = name_of(folder)
+            siblings = self.parts_in.get(folder_of(folder))
+            part = part_named(name) if siblings is None else siblings.get(name)
+            subject = () if part or is_generic(name) else (folded(name),)
+            self._folders[folder] = Folder(outer.part or part, outer.subject + subject)
+        return self._folders[folder]
 
     @cached_property
-    def _by_location(self) -> dict[str, Path]:
-        return {os.path.abspath(image): image for image in self.images}  # noqa: PTH100
+    def image_folders(self) -> dict[str, list[str]]:
+        """The images of each folder that holds some."""
+        return by_folder(self.images)
 
     @cached_property
-    def _by_ending(self) -> dict[str, list[Path]]:
-        endings = defaultdict(list)
-        for image in self.images:
-            folders = self.folders(image)
-            for start in range(len(folders) + 1):
-                for name in (image.name, image.stem):
-                    endings[_folded("/".join((*folders[start:], name)))].append(image)
-        return endings
+    def parts_in(self) -> dict[str, dict[str, str]]:
+        """For each folder that has subfolders, the names of those that are parts."""
+        subfolders = defaultdict(set)
+        for folder in {*self.image_folders, *map(folder_of, self.others)}:
+            while folder:
+                folder, _, name = folder.rpartition("/")
+                subfolders[folder].add(name)
+        return {folder: parts_among(names) for folder, names in subfolders.items()}
+
+    @cached_property
+    def _folders(self) -> dict[str, Folder]:
+        return {"": Folder(None, ())}
+
+    @cached_property
+    def _by_suffix(self) -> dict[str, list[str]]:
+        files = defaultdict(list)
+        for file in self.others:
+            files[suffix_of(file)].append(file)
+        return files
 
 
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFC", name).lower()
+def by_folder(files: Iterable[str]) -> dict[str, list[str]]:
+    folders = defaultdict(list)
+    for file in files:
+        folders[file.rpartition("/")[0]].append(file)
+    return dict(folders)
+
+
+def folder_of(file: str) -> str:
+    return file.rpartition("/")[0]
+
+
+def name_of(file: str) -> str:
+    return file.rpartition("/")[2]
+
+
+def suffix_of(file: str) -> str:
+    """In lower case, with its dot."""
+    dot = file.rfind(".")
+    return file[dot:].lower() if dot > file.rfind("/") else ""
+
+
+def stem_of(file: str) -> str:
+    """The same for Cat.jpg, cat.xml and cat.jpg.json."""
+    stem = folded(file[file.rfind("/") + 1 : file.rfind(".")])
+    if "." in stem and suffix_of(stem) in IMAGE_SUFFIXES:
+        return stem[: stem.rfind(".")]
+    return stem
+
+
+def folded(name: str) -> str:
+    """Without the differences that file systems ignore."""
+    return name.lower() if name.isascii() else unicodedata.normalize("NFC", name).lower()

@@ -1,81 +1,68 @@
 """Pascal VOC: an XML file for each image."""
 
-import logging
-from pathlib import Path
-from xml.etree import ElementTree
+from collections.abc import Iterator
+from contextlib import suppress
 
-from vitrail.data.dataset import Dataset
-from vitrail.data.labels import some
-from vitrail.data.layouts.detection import Annotated, Box, detection_dataset
-from vitrail.data.layouts.text import number, read_bytes
-from vitrail.data.layouts.tree import Tree
+from vitrail.data.dataset import DataTask
+from vitrail.data.layouts.lookup import Lookup
+from vitrail.data.layouts.reading import Reading
+from vitrail.data.layouts.shapes import Annotated, Shape, shape_readings
+from vitrail.data.layouts.text import has_tag, number, read_xml
+from vitrail.data.layouts.tree import Tree, stem_of
 from vitrail.errors import VitrailError
 
-log = logging.getLogger(__name__)
+_FILES_SAMPLED = 20
 
 
-def read(tree: Tree) -> Dataset | None:
+def propose(lookup: Lookup, task: DataTask | None) -> Iterator[Reading]:
+    tree = lookup.tree
     files = [] if tree.chosen else tree.files(".xml")
-    if not files:
-        return None
-    by_key = {tree.key(image): image for image in tree.images}
-    images, orphans = {}, []
+    sampled = files[:: len(files) // _FILES_SAMPLED + 1]
+    if not any(has_tag(tree.path(file), "annotation") for file in sampled):
+        return
+    paired = lookup.companions(files)
+    taken = set(paired.values())
     for file in files:
-        image = by_key.get(tree.key(file))
-        try:
-            root = _parse(file)
-        except VitrailError:
-            if image:
-                raise
-            orphans.append(file)
-            continue
-        if root.tag != "annotation":
-            continue
         # The name inside is the second choice, since it goes stale when files are renamed.
-        if image := image or tree.find_one(root.findtext("filename") or file.stem, file, str(file)):
-            if image not in images or tree.key(file) in by_key:
-                images[image] = _annotated(image, root, file)
-        else:
-            orphans.append(file)
-    if not images:
-        return None
-    if orphans:
-        log.warning("Left out the XML files that belong to no image: %s", some(orphans, 3))
-    tree.assign_listed([file for file in tree.files(".txt") if file.parent.name not in ("Layout", "Segmentation")])
-    if bare := [image for image in tree.images if image not in images and tree.part(image) != "test"]:
-        log.warning("Left out the images that have no XML file: %s", some(bare, 3))
-    return detection_dataset(images.values())
+        if file not in taken and (image := _image_named_in(file, lookup)):
+            paired.setdefault(image, file)
+    yield from shape_readings(
+        tree,
+        task,
+        {image: tree.part(image) or tree.part(file) for image, file in paired.items()},
+        lambda image: _annotated(tree, image, paired[image]),
+        source="Pascal VOC XML",
+        files=list(paired.values()),
+        lacking="no XML file",
+    )
 
 
-class _WithoutEntities(ElementTree.TreeBuilder):
-    def doctype(self, *_: object) -> None:
-        raise ElementTree.ParseError("a DOCTYPE can define text that grows without bound: delete it")
+def _image_named_in(file: str, lookup: Lookup) -> str | None:
+    with suppress(VitrailError):  # the file is then reported as unused
+        root = read_xml(lookup.tree.path(file))
+        if root.tag == "annotation":
+            return lookup.find_one(root.findtext("filename") or stem_of(file), file, "<filename>")
+    return None
 
 
-def _parse(file: Path) -> ElementTree.Element:
-    try:
-        root = ElementTree.fromstring(read_bytes(file).lstrip(), ElementTree.XMLParser(target=_WithoutEntities()))
-    except VitrailError:
-        raise
-    except (ElementTree.ParseError, ValueError, LookupError) as error:
-        raise VitrailError(f"{file} cannot be read as XML: {error}") from error
-    for element in root.iter():
-        element.tag = element.tag.rpartition("}")[2].lower()
-    return root
-
-
-def _annotated(image: Path, root: ElementTree.Element, file: Path) -> Annotated:
-    boxes = []
+def _annotated(tree: Tree, image: str, file: str) -> Annotated:
+    path = tree.path(file)
+    root = read_xml(path)
+    if root.tag != "annotation":
+        raise VitrailError(
+            f"{path} is not Pascal VOC XML, which starts with <annotation>: move it away from the others"
+        )
+    shapes = []
     for count, element in enumerate(root.iter("object"), 1):
-        place = f"{file}, object {count}"
+        place = f"{path}, object {count}"
         name = element.findtext("name", "").strip()
         if not name:
             raise VitrailError(f"{place}: <name> is missing")
         tags = ("xmin", "ymin", "xmax", "ymax")
-        x0, y0, x1, y1 = (number(element.findtext(f"bndbox/{tag}"), f"{place}, <{tag}>") for tag in tags)
+        left, top, right, bottom = (number(element.findtext(f"bndbox/{tag}"), f"{place}, <{tag}>") for tag in tags)
         difficult = element.findtext("difficult", "").strip().lower() in ("1", "true")
-        boxes.append(Box(name, (x0, y0, x1, y1), difficult=difficult))
+        shapes.append(Shape(name, (left, top, right, bottom), difficult=difficult))
     height, width = (
-        number(root.findtext(f"size/{tag}", "").strip() or 0, f"{file}, <{tag}>") for tag in ("height", "width")
+        number(root.findtext(f"size/{tag}", "").strip() or 0, f"{path}, <{tag}>") for tag in ("height", "width")
     )
-    return Annotated(image, boxes, (height, width))
+    return Annotated(image, shapes, (height, width))

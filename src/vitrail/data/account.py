@@ -1,0 +1,118 @@
+"""The account of a reading: what it found, and why each file that it does not use is left out."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from vitrail.data.dataset import Dataset
+from vitrail.data.labels import some
+from vitrail.data.layouts.mask_files import Masks
+from vitrail.data.layouts.reading import Notes, Reading
+from vitrail.data.layouts.tree import Tree, name_of, suffix_of
+from vitrail.errors import VitrailError
+
+_CLUTTER_SUFFIXES = frozenset(
+    {".md", ".rst", ".pdf", ".html", ".htm", ".doc", ".docx", ".rtf", ".bib", ".url", ".lnk", ".log", ".db", ".ini"}
+    | {
+        ".py",
+        ".ipynb",
+        ".sh",
+        ".bat",
+        ".m",
+        ".toml",
+        ".cfg",
+        ".data",
+        ".cache",
+        ".lock",
+        ".bak",
+        ".tmp",
+        ".xmp",
+        ".aae",
+    }
+    | {".zip", ".tar", ".gz", ".tgz", ".7z", ".rar", ".md5", ".pt", ".pth", ".onnx", ".safetensors", ".weights"}
+)
+_CLUTTER_NAME = re.compile(
+    r"read_?me|licen[cs]e|copyright|citation|attribution|terms|changelog|requirements|notes\.|~\$|.*submission", re.I
+)
+_ANNOTATION_SUFFIXES = frozenset(
+    {".csv", ".tsv", ".txt", ".json", ".jsonl", ".geojson", ".xml", ".yaml", ".yml", ".names", ".labels"}
+    | {".xlsx", ".xls", ".ods", ".parquet", ".mat", ".npy", ".npz", ".pkl"}
+)
+_UNUSED_ANNOTATION = "annotations that this reading does not use"
+_UNUSED_MASK = "masks that this reading does not use"
+_UNLABELLED_TEST = "test images without labels"
+_UNREADABLE = "cannot be used"
+_TASK_NAMES = {"classify": "Classification", "segment": "Segmentation", "detect": "Detection", "match": "Captions"}
+_REASONS_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class Account:
+    root: Path
+    dataset: Dataset
+    source: str
+    counts: dict[str, int]  # of the samples in train, val and test
+    remarks: list[str]
+    problems: list[str]
+    left_out: dict[str, str]  # the reason for each file, by its path from the root
+
+    def summary(self) -> list[str]:
+        """The reading in a line, and what it left out in another."""
+        dataset = self.dataset
+        line = f"{_TASK_NAMES[dataset.task]} from {self.source}" if dataset.task in _TASK_NAMES else "No labels"
+        if dataset.multi_label:
+            line = f"Multi-label {line[0].lower()}{line[1:]}"
+        line += ": "
+        if dataset.labels:
+            line += f"{_count(len(dataset.labels), 'class', 'classes')} ({some(dataset.labels, 8)}); "
+        unit = ("caption", "captions") if dataset.task == "match" else ("image", "images")
+        parts = [f"{count:,} {part}" for part, count in self.counts.items() if count]
+        line += f"{', '.join(parts)} {unit[1]}" if len(parts) > 1 else _count(self.counts["train"], *unit)
+        lines = ["; ".join([line, *self.remarks])]
+        if self.left_out:
+            reasons = _by_reason(self.left_out).items()
+            counts = [f"{_count(len(files), 'file', 'files')} ({reason})" for reason, files in reasons]
+            lines.append(f"Left out {some(counts, _REASONS_SHOWN)}")
+        return lines
+
+
+def account_for_files(
+    tree: Tree, reading: Reading, masks: Masks, lists: Collection[str], errors: Mapping[str, VitrailError], notes: Notes
+) -> None:
+    """Leave out, with a reason, each file that the reading does not use and that is not clutter."""
+    used = {*reading.files, *lists}
+    for image in tree.images:
+        if image not in reading.images:
+            notes.leave_out([image], _UNLABELLED_TEST if tree.part(image) == "test" else reading.lacking)
+    notes.leave_out(sorted(masks.files - used), _UNUSED_MASK)
+    for file in tree.others:
+        if file in used or suffix_of(file) in _CLUTTER_SUFFIXES or _CLUTTER_NAME.match(name_of(file)):
+            continue
+        if file in errors:
+            notes.leave_out([file], str(errors[file]))
+        elif suffix_of(file) in _ANNOTATION_SUFFIXES:
+            notes.leave_out([file], _UNUSED_ANNOTATION)
+        else:
+            notes.leave_out([file], "of a kind that is not read")
+
+    if masks.series and reading.task != "segment":
+        notes.remarks.append("--task segment uses the masks")
+    for reason, files in _by_reason(notes.left_out).items():
+        is_expected = reason == _UNLABELLED_TEST or (reason == _UNUSED_MASK and reading.task != "segment")
+        if not is_expected:
+            details = [notes.left_out[file] for file in files] if reason == _UNREADABLE else files
+            notes.problems.append(f"{reason[0].upper()}{reason[1:]}: {some(details, 3)}")
+
+
+def _by_reason(left_out: Mapping[str, str]) -> dict[str, list[str]]:
+    """Error messages, each of which is about one file, count as one reason."""
+    files = defaultdict(list)
+    for file, reason in left_out.items():
+        files[_UNREADABLE if ": " in reason else reason].append(file)
+    return files
+
+
+def _count(number: int, one: str, many: str) -> str:
+    return f"{number:,} {one if number == 1 else many}"

@@ -1,0 +1,101 @@
+"""Boxes in a table, one a row."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from vitrail.data.layouts.reading import Loaded, Notes
+from vitrail.data.layouts.shapes import Annotated, Shape, load_shapes
+from vitrail.data.layouts.table import Row, Table, plain
+from vitrail.data.layouts.text import number
+from vitrail.data.layouts.tree import Tree
+from vitrail.errors import VitrailError
+
+_HEADINGS = (
+    ("corners", ("xmin", "ymin", "xmax", "ymax")),
+    ("corners", ("x1", "y1", "x2", "y2")),
+    ("corners", ("x0", "y0", "x1", "y1")),
+    ("corners", ("left", "top", "right", "bottom")),
+    ("centre", ("xcenter", "ycenter", "w", "h")),
+    ("centre", ("xcenter", "ycenter", "width", "height")),
+    ("corner", ("bboxx", "bboxy", "bboxwidth", "bboxheight")),
+    ("corner", ("x", "y", "w", "h")),
+    ("corner", ("x", "y", "width", "height")),
+    ("corner", ("xmin", "ymin", "w", "h")),
+    ("corner", ("xmin", "ymin", "width", "height")),
+    ("corner", ("left", "top", "width", "height")),
+    ("corner", ("bbox",)),  # "[x, y, width, height]" in one cell
+)
+
+
+class _Columns(NamedTuple):
+    origin: str  # "corners" for two of them; "corner" or "centre" for one point with the width and the height
+    numbers: list[int]
+
+
+def holds_boxes(table: Table) -> bool:
+    return _box_columns(table) is not None
+
+
+def load(tree: Tree, tables: list[Table], images: Sequence[str], notes: Notes, label_headings: Sequence[str]) -> Loaded:
+    """Numbers are pixels, unless none is above 1. A row without numbers is an image that shows no object."""
+    wanted = set(images)
+    shapes: dict[str, list[Shape]] = defaultdict(list)
+    canvases = {}
+    for table in tables:
+        columns = _box_columns(table)
+        assert columns
+        label = _label_column(table, label_headings)
+        sides = [table.column([side, f"image{side}"]) for side in ("height", "width")]
+        for row in table.rows:
+            if row.image not in wanted:
+                continue
+            place = f"{table.path}, line {row.line}"
+            if corners := _corners(table, row, columns, place):
+                name = "object" if label is None else table.cell(row, label)
+                if not name:
+                    raise VitrailError(f"{place}: the box has no class")
+                shapes[row.image].append(Shape(name, corners))
+            height, width = (0 if side in (None, *columns.numbers) else row.cells[side or 0] for side in sides)
+            canvases[row.image] = number(height or 0, place), number(width or 0, place)
+    are_fractions = all(max(shape.corners or [0]) <= 1.01 for listed in shapes.values() for shape in listed)
+    annotated = [Annotated(image, shapes[image], None if are_fractions else canvases[image]) for image in images]
+    return load_shapes(tree, "detect", annotated, notes)
+
+
+def _box_columns(table: Table) -> _Columns | None:
+    headings = [plain(heading) for heading in table.header]
+    for origin, names in _HEADINGS:
+        if set(names) <= set(headings):
+            return _Columns(origin, [headings.index(name) for name in names])
+    if table.header or table.columns != [1, 2, 3, 4, 5]:
+        return None
+    # RetinaNet's table has no header: the image, two corners and the class.
+    cells = next(row.cells for row in table.rows if any(row.cells[1:]))
+    are_numbers = [bool(re.fullmatch(r"-?[\d.,]+", cell)) for cell in cells[1:]]
+    return _Columns("corners", [1, 2, 3, 4]) if are_numbers == [True] * 4 + [False] else None
+
+
+def _label_column(table: Table, headings: Sequence[str]) -> int | None:
+    if not table.header:
+        return 5
+    found = (table.column([heading]) for heading in headings)
+    return next((column for column in found if column in table.columns), None)
+
+
+def _corners(table: Table, row: Row, columns: _Columns, place: str) -> tuple[float, float, float, float] | None:
+    cells = [table.cell(row, column) for column in columns.numbers]
+    if len(cells) == 1:
+        cells = re.findall(r"[^\s,;()\[\]]+", cells[0])
+    if not any(cells):
+        return None
+    if len(cells) != 4:
+        raise VitrailError(f"{place}: bbox must be four numbers: x, y, width and height")
+    x, y, third, fourth = (number(cell, place) for cell in cells)
+    if columns.origin == "corners":
+        return x, y, third, fourth
+    if columns.origin == "centre":
+        x -= third / 2
+        y -= fourth / 2
+    return x, y, x + third, y + fourth

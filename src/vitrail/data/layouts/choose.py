@@ -1,0 +1,110 @@
+"""Choosing the reading that explains a folder, or saying why none does."""
+
+from collections.abc import Sequence
+
+from vitrail.data.dataset import TASK_OPTIONS
+from vitrail.data.labels import match_labels, some
+from vitrail.data.layouts.reading import Evidence, Notes, Reading
+from vitrail.data.layouts.tree import Tree
+from vitrail.errors import UsageError
+
+_MOST = 0.5  # the share of the images that a reading must explain
+_EQUAL = 0.9  # a reading fits as well as the best if it explains this much of what the best does
+_NOUNS = {"classify": "classes", "segment": "masks", "detect": "boxes", "match": "captions"}
+
+
+def choose(tree: Tree, readings: list[Reading], is_asked_for: bool, model_labels: Sequence[str]) -> Reading | None:
+    """`is_asked_for`: the user or the model has named the task, so that a reading of few images will do.
+
+    Where readings tie and no option tells them apart, such as one set of boxes in two formats, the first is taken.
+    """
+    readings = _best_for_model(readings, model_labels)
+    expected = _images_to_explain(tree)
+    shares = [(reading, _share(reading, expected)) for reading in readings]
+    if any(reading.evidence == Evidence.ANNOTATIONS for reading in readings):
+        shares = [(reading, share) for reading, share in shares if _may_overrule_annotations(reading, share)]
+    fitting = [(reading, share) for reading, share in shares if share >= _MOST]
+    if not fitting and is_asked_for:
+        fitting = shares
+    if not fitting:
+        _refuse_partial(
+            tree, [(reading, share) for reading, share in shares if reading.evidence > Evidence.BATCH_FOLDERS]
+        )
+        return None
+
+    strongest = max(reading.evidence for reading, _ in fitting)
+    fitting = [(reading, share) for reading, share in fitting if reading.evidence == strongest]
+    best_share = max(share for _, share in fitting)
+    tied = [reading for reading, share in fitting if share >= _EQUAL * best_share]
+    tied = [reading for reading in tied if reading.is_complete] or tied
+    choices = _choices(tied)
+    if len(choices) > 1:
+        described = [f"{option} for {_describe(reading)}" for option, reading in choices.items()]
+        raise UsageError(f"{tree.root} can be read in {len(choices)} ways: give {', or '.join(described)}")
+    return next(iter(choices.values()))
+
+
+def _images_to_explain(tree: Tree) -> set[str]:
+    """All but the test images, which often come without labels."""
+    folders = tree.image_folders.values()
+    return {image for images in folders if tree.part(images[0]) != "test" for image in images}
+
+
+def _may_overrule_annotations(reading: Reading, share: float) -> bool:
+    if reading.evidence == Evidence.ANNOTATIONS:
+        return True
+    return reading.evidence > Evidence.BATCH_FOLDERS and share > _MOST
+
+
+def _refuse_partial(tree: Tree, shares: list[tuple[Reading, float]]) -> None:
+    choices = []
+    for reading, share in shares:
+        reading.load(list(reading.images), Notes())  # an error in the annotations says more than the question below
+        choices.append(f"{_describe(reading)} for {share:.0%} of them (--task {TASK_OPTIONS[reading.task]})")
+    if choices:
+        raise UsageError(
+            f"no reading explains most of the images in {tree.root}: choose {', '.join(choices)}, "
+            "or all of them without labels (--task mae)"
+        )
+
+
+def _share(reading: Reading, expected: set[str]) -> float:
+    if reading.is_complete or not expected:
+        return 1
+    return sum(image in expected for image in reading.images) / len(expected)
+
+
+def _best_for_model(readings: list[Reading], model_labels: Sequence[str]) -> list[Reading]:
+    """Of the readings that differ in their labels, those whose labels the model knows best."""
+    rivals = [reading for reading in readings if reading.labels]
+    if not model_labels or len(rivals) < 2:
+        return readings
+    scores = []
+    for reading in rivals:
+        known = sum(index is not None for index in match_labels(list(reading.labels), model_labels))
+        scores.append((known / len(reading.labels), known))
+    best = rivals[scores.index(max(scores))]
+    if not max(scores)[1]:
+        return readings
+    return [reading for reading in readings if reading is best or not reading.labels]
+
+
+def _choices(tied: list[Reading]) -> dict[str, Reading]:
+    """The readings that an option can tell apart, by that option."""
+    choices = {}
+    for task in dict.fromkeys(reading.task for reading in tied):
+        rivals = [reading for reading in tied if reading.task == task]
+        if all(reading.option for reading in rivals):
+            most_files = max(len(reading.files) for reading in rivals)  # train.csv and val.csv say more than all.csv
+            rivals = [reading for reading in rivals if len(reading.files) == most_files]
+        if len(rivals) > 1 and all(reading.option for reading in rivals):
+            choices |= {reading.option: reading for reading in rivals}
+        else:
+            choices[f"--task {TASK_OPTIONS[task]}"] = rivals[0]
+    return choices
+
+
+def _describe(reading: Reading) -> str:
+    if reading.labels:
+        return f"{len(reading.labels)} classes ({some(reading.labels, 3)}) from {reading.source}"
+    return reading.source if reading.source == "masks" else f"{_NOUNS[reading.task]} from {reading.source}"

@@ -1,0 +1,281 @@
+"""What the values in masks mean. This is decided for all masks of a data set at once."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from vitrail.data.dataset import Dataset
+from vitrail.data.labels import Numbering, some
+from vitrail.data.layouts.names import Names
+from vitrail.data.layouts.reading import Notes
+from vitrail.data.masks import GREY, IGNORED, LOSSY_SUFFIXES, channels, nearest, read_pixels
+from vitrail.errors import VitrailError
+
+_IGNORED_NAMES = ("void", "ignore", "ignored", "__ignore__", "unlabeled", "unlabelled", "unknown")
+_LEAST_GREY_LEVEL = 64  # masks whose values stay below this hold indices, however many are unused
+_LEAST_DISTANCE = 32  # between two classes in a mask that smoothing or JPEG has blurred
+_VOC_BORDER = 0xE0E0C0  # the colour of 255 in Pascal VOC's palette
+
+
+@dataclass(frozen=True)
+class Survey:
+    """The pixels of one mask, counted."""
+
+    path: Path
+    values: Counter[int]  # grey levels or palette indices; empty for a mask in true colour
+    colours: Counter[int]  # as 0xRRGGBB
+    solid: set[int]  # the colours that fill an area, and do not only lie along an edge
+    palette: dict[int, int]  # the colour of each index that it holds, if it has a palette
+
+
+def survey(paths: Sequence[Path], image: Path) -> Survey:
+    pixels, palette = read_pixels(paths, image)
+    counts = _counts(pixels)
+    corner = pixels[:-2, :-2]
+    solid = set(_counts(corner[(corner == pixels[2:, :-2]) & (corner == pixels[:-2, 2:]) & (corner == pixels[2:, 2:])]))
+    if pixels.dtype != np.uint8:
+        return Survey(paths[0], Counter(), counts, solid, {})
+    colour_of = {value: value * GREY if palette is None else int(palette[value]) for value in counts}
+    colours: Counter[int] = Counter()
+    for value, count in counts.items():
+        colours[colour_of[value]] += count
+    return Survey(
+        paths[0], counts, colours, {colour_of[value] for value in solid}, {} if palette is None else colour_of
+    )
+
+
+def _counts(pixels: np.ndarray) -> Counter[int]:
+    """Counted by runs of equal pixels, of which a mask has few."""
+    flat = pixels.ravel()
+    if not len(flat):
+        return Counter()
+    starts = np.flatnonzero(np.r_[True, flat[1:] != flat[:-1]])
+    values, places = np.unique(flat[starts], return_inverse=True)
+    counts = np.bincount(places, np.diff(starts, append=len(flat))).astype(np.int64)
+    return Counter(dict(zip(values.tolist(), counts.tolist(), strict=True)))
+
+
+def mask_classes(
+    masks: list[Survey], names: Names, names_path: Path | None, notes: Notes
+) -> tuple[Dataset, list[tuple[int, ...]]]:
+    """A data set, without samples, that can read these masks, and the classes that each of them holds."""
+    labels = Numbering()
+    if _are_in_colour(masks, names):
+        by_colour = _name_colours(masks, names, names_path, notes)
+        colours = tuple(by_colour)
+        meaning = dict(enumerate(by_colour.values()))
+        held = [nearest(np.array(list(_main_colours(mask, colours))), colours).tolist() for mask in masks]
+    else:
+        colours = ()
+        meaning = _name_values(masks, names, names_path, notes)
+        held = [list(mask.values) for mask in masks]
+    table = [IGNORED if (name := meaning.get(value)) is None else labels[name] for value in range(256)]
+    if len(labels) > IGNORED:
+        raise VitrailError(f"the masks have {len(labels)} classes, and the limit is {IGNORED}")
+    classes = [tuple(sorted({table[value] for value in values} - {IGNORED})) for values in held]
+    present = set().union(*classes)
+    if names_path and (absent := [name for name, index in labels.items() if index not in present]):
+        notes.problems.append(f"{names_path} lists classes that no mask holds: {some(absent)}")
+    return Dataset("segment", tuple(labels), mask_classes=tuple(table), mask_colours=colours), classes
+
+
+def _main_colours(mask: Survey, known: Collection[int]) -> Collection[int]:
+    return (mask.colours.keys() & known) | mask.solid or mask.colours
+
+
+def _are_in_colour(masks: list[Survey], names: Names) -> bool:
+    """Grey levels and palette indices are read as values, unless the colours say more."""
+    if not all(mask.values for mask in masks):
+        return True
+    colours = {colour for mask in masks for colour in mask.colours}
+    if names.by_colour and colours - {_VOC_BORDER} <= names.by_colour.keys():
+        return True
+    # Programs that shrink PNGs and GIFs give each file a palette of its own.
+    entries = {entry for mask in masks for entry in mask.palette.items()}
+    return any(len({index for index, colour in entries if colour == each}) > 1 for each in _own_colours(masks))
+
+
+def _own_colours(masks: list[Survey]) -> set[int]:
+    """The palette colours that no file uses for two indices."""
+    uses = [Counter(mask.palette.values()) for mask in masks]
+    shared = {colour for counts in uses for colour, count in counts.items() if count > 1}
+    return {colour for counts in uses for colour in counts} - shared
+
+
+def _name_colours(masks: list[Survey], names: Names, names_path: Path | None, notes: Notes) -> dict[int, str | None]:
+    """The class of each colour, or None to ignore it. Any other colour is read as the nearest of these."""
+    colours = _unblurred(masks) or sorted({colour for mask in masks for colour in mask.colours})
+    if len(colours) > IGNORED:
+        raise VitrailError(f"the masks hold {len(colours)} colours, as {masks[0].path} does: give each class one")
+    named: dict[int, str | None] = dict(names.by_colour.items())
+    voc = {_voc_colour(value): name for value, name in names.by_value.items()}
+    if named:
+        known = list(named)
+        for colour in set(colours) - named.keys() - {_VOC_BORDER}:
+            if _distances(colour, known).min() >= _LEAST_DISTANCE:
+                named[colour] = None if colour else "background"
+                if colour:
+                    notes.problems.append(f"Ignored the pixels of #{colour:06x}, which {names_path} does not list")
+        if not any(named.get(colour, "near") for colour in colours if colour):
+            raise VitrailError(f"{names_path} lists none of the colours in the masks, such as #{colours[-1]:06x}")
+    elif voc and set(colours) - {_VOC_BORDER} <= voc.keys():
+        named = dict(voc.items())
+    elif len(colours) == 2 and len(names.by_value) in (1, 2):
+        named = dict(zip(colours, ["background", *names.by_value.values()][-2:], strict=True))
+    else:
+        named = {colour: f"#{colour:06x}" if colour else "background" for colour in colours}
+        notes.remarks.append(
+            "classes named by their colours: a labelmap.txt with lines like road:128,64,128 names them"
+        )
+        if names_path:
+            notes.problems.append(f"{names_path} is not used, since it does not say which colour each class has")
+    if _VOC_BORDER in colours and _VOC_BORDER not in names.by_colour:
+        named[_VOC_BORDER] = None
+    if len(named) > 256:
+        raise VitrailError(f"{names_path} lists {len(named)} classes, and a mask holds at most {IGNORED}")
+    return named
+
+
+def _voc_colour(index: int) -> int:
+    """Pascal VOC's palette, which CVAT and LabelMe use too: the bits of the index go to red, green and blue in turn."""
+    colour = 0
+    for bit in range(8):
+        if index >> bit & 1:
+            colour |= 0x800000 >> (8 * (bit % 3) + bit // 3)
+    return colour
+
+
+def _unblurred(masks: list[Survey]) -> list[int]:
+    """The colours of the classes, where JPEG or smoothed edges have added others. Empty for clean masks."""
+    total = _total([mask.colours for mask in masks])
+    solid = {colour for mask in masks for colour in mask.solid}
+    edge_colours = total.keys() - solid
+    on_edges = sum(total[colour] for colour in edge_colours)
+    is_lossy = any(mask.path.suffix.lower() in LOSSY_SUFFIXES for mask in masks)
+    if not is_lossy and not (len(edge_colours) > max(len(solid), 4) and on_edges < 0.3 * total.total()):
+        return []
+    main: list[int] = []
+    for colour in sorted(solid, key=lambda colour: (-total[colour], colour)):
+        if len(main) <= IGNORED and (not main or _distances(colour, main).min() >= _LEAST_DISTANCE):
+            main.append(colour)
+    # JPEG turns black into nearly black.
+    return sorted(0 if _distances(colour, [0])[0] < _LEAST_DISTANCE / 4 else colour for colour in main)
+
+
+def _distances(colour: int, others: Sequence[int]) -> np.ndarray:
+    """The largest difference in a channel."""
+    return np.abs(channels(np.array(others)) - channels(np.array(colour))).max(1)
+
+
+def _total(counters: list[Counter[int]]) -> Counter[int]:
+    total: Counter[int] = Counter()
+    for counter in counters:
+        total.update(counter)
+    return total
+
+
+def _name_values(masks: list[Survey], names: Names, names_path: Path | None, notes: Notes) -> dict[int, str]:
+    """The class of each grey level or palette index. Those that have none are ignored."""
+    total = _total([mask.values for mask in masks])
+    values = sorted(total)
+    listed = [names.by_value[value] for value in sorted(names.by_value)]
+    is_named = set(values) - {IGNORED} <= names.by_value.keys()
+    may_be_blurred = not is_named and not any(mask.palette for mask in masks) and max(values) >= _LEAST_GREY_LEVEL
+    levels = [colour // GREY for colour in _unblurred(masks)] if may_be_blurred else []
+    if len(levels) > 2 and _are_grey_levels(levels):
+        named = _name_levels(levels, listed, names, names_path)
+        notes.remarks.append(f"blurred grey levels read as the nearest of {some(levels)}")
+        return {value: named[min(levels, key=lambda level: abs(level - value))] for value in range(256)}
+
+    if _is_black_and_white(total, is_blurred=bool(levels)) and not (names.is_numbered and len(listed) > 2):
+        if len(listed) > 2:
+            raise VitrailError(f"the masks are black and white, but {names_path} lists {len(listed)} classes")
+        dark, light = ["background", *(listed or ["foreground"])][-2:]
+        notes.remarks.append(f"255 is the class {light}")
+        return {value: light if value > 127 else dark for value in range(256)}
+
+    if values == [0, 1, IGNORED] and len(listed) < 3 and _white_stands_for_one(masks):
+        dark, light = ["background", *(listed or ["foreground"])][-2:]
+        notes.remarks.append(f"1 and 255 are both the class {light}, since no mask holds both")
+        return {0: dark, 1: light, IGNORED: light}
+
+    if not is_named and not names.is_numbered and _are_grey_levels(values):
+        named = _name_levels(values, listed, names, names_path)
+    elif names.by_value:
+        named = _named_indices(values, names)
+        _check_named(named, names_path, masks)
+    else:
+        indices = [value for value in values if value != IGNORED]
+        has_few_gaps = indices[-1] < 2 * len(indices) and indices[0] == 0
+        named = {value: str(value) for value in (range(indices[-1] + 1) if has_few_gaps else indices)}
+    if not names.by_value:
+        notes.remarks.append("classes named by their values: a classes.txt names them")
+    if named.get(IGNORED, "").lower() in _IGNORED_NAMES:
+        del named[IGNORED]
+    if IGNORED in total:
+        notes.remarks.append("255 is a class" if IGNORED in named else "255 is ignored")
+    return named
+
+
+def _are_grey_levels(values: list[int]) -> bool:
+    """As 0, 128 and 255, which are spread out to be seen, and unlike the indices 0, 1 and 2 beside 255."""
+    others = [value for value in values if value != IGNORED]
+    return bool(others) and others[-1] >= _LEAST_GREY_LEVEL and others[-1] >= 8 * len(others)
+
+
+def _name_levels(levels: list[int], listed: list[str], names: Names, names_path: Path | None) -> dict[int, str]:
+    """Names in order go to the levels from dark to light."""
+    if not listed:
+        return {level: str(level) for level in levels}
+    if names.is_numbered:
+        return {level: names.by_value[min(names.by_value, key=lambda value: abs(value - level))] for level in levels}
+    if len(listed) == len(levels) - 1 and levels[0] == 0 and listed[0].lower() != "background":
+        listed = ["background", *listed]
+    if len(listed) != len(levels):
+        raise VitrailError(
+            f"the masks hold the grey levels {some(levels)}, but {names_path} lists {len(listed)} classes: "
+            f"write each level before its name, like {levels[-1]} {listed[-1]}"
+        )
+    return dict(zip(levels, listed, strict=True))
+
+
+def _named_indices(values: list[int], names: Names) -> dict[int, str]:
+    named = dict(names.by_value)
+    indices = [value for value in values if value != IGNORED]
+    if not names.is_numbered:
+        if len(named) > IGNORED:
+            named.pop(IGNORED)
+        if indices and indices[-1] == len(named) and (indices[0] > 0 or len(named) == 1):  # the values start at 1
+            named = {value + 1: name for value, name in named.items()}
+    if 0 in values and 0 not in named:
+        named = {0: "background"} | named
+    return named
+
+
+def _is_black_and_white(total: Counter[int], is_blurred: bool) -> bool:
+    """Only 0 and 255, or nearly so where edges were smoothed or the masks saved as JPEG."""
+    between = total.keys() - {0, IGNORED}
+    light = [value for value in between if value > 127]
+    middle = sum(count for value, count in total.items() if 32 <= value < 224)
+    is_smoothed = len(light) > 2 and max(light) >= 224 and (is_blurred or middle < 0.1 * total.total())
+    return is_smoothed or (IGNORED in total and not between)
+
+
+def _white_stands_for_one(masks: list[Survey]) -> bool:
+    """Whether some masks were saved as 0 and 1, and others as 0 and 255."""
+    kinds = Counter((1 in mask.values, IGNORED in mask.values) for mask in masks)
+    return not kinds[True, True] and min(kinds[True, False], kinds[False, True]) > 1
+
+
+def _check_named(named: dict[int, str], names_path: Path | None, masks: list[Survey]) -> None:
+    if max(named) > IGNORED:
+        raise VitrailError(f"{names_path} lists {len(named)} classes, and a mask holds at most {IGNORED}")
+    for mask in masks:
+        if unknown := mask.values.keys() - named.keys() - {IGNORED}:
+            raise VitrailError(
+                f"{mask.path} holds the value {min(unknown)}, but {names_path} names only {min(named)} to "
+                f"{max(named)}: add the class there, or use {IGNORED} for pixels to ignore"
+            )
