@@ -52,6 +52,7 @@ class MAE(nn.Module):
 
     def __init__(self, backbone: BackboneSpec = ViTSpec(), spec: MAESpec = MAESpec()) -> None:
         super().__init__()
+        # The decoder copies a ViT's settings, and a convolutional stem would show the encoder the hidden pixels.
         if not isinstance(backbone, ViTSpec) or backbone.stem != "patch":
             raise UsageError("an MAE hides whole patches, so it needs a plain ViT: not a Swin, a ResNet or a hybrid")
         self.spec = spec

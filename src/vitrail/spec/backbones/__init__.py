@@ -1,10 +1,8 @@
 """The image encoders. Fields name mathematics, never the library that a checkpoint came from."""
 
-from vitrail.spec.backbones.base import Stage
+from vitrail.spec.backbones.base import BackboneSpec, Stage
 from vitrail.spec.backbones.resnet import ResNetSpec
 from vitrail.spec.backbones.swin import SwinSpec
 from vitrail.spec.backbones.vit import Activation, ViTSpec
-
-BackboneSpec = ViTSpec | SwinSpec | ResNetSpec
 
 __all__ = ["Activation", "BackboneSpec", "ResNetSpec", "Stage", "SwinSpec", "ViTSpec"]

@@ -41,10 +41,6 @@ class BackboneSpec(ABC):
         """Finest first. The stem's output has the stride of the first."""
 
     @property
-    def pyramid(self) -> tuple[tuple[int, int], ...]:
-        return tuple((stage.stride, stage.width) for stage in self.stages)
-
-    @property
     def family(self) -> str:
         return type(self).__name__.removesuffix("Spec")
 
