@@ -1,4 +1,5 @@
 import json
+import shutil
 import time
 from dataclasses import replace
 from itertools import count
@@ -102,9 +103,10 @@ def test_an_interrupted_search_loses_nothing(run, tmp_path, monkeypatch):
         raise KeyboardInterrupt
 
     monkeypatch.setattr(Pool, "logits", interrupt)
-    out = tiny_model(tmp_path / "out", labels=("old", "older"))
+    out = shutil.copytree(run[0] / "fast", tmp_path / "out")
+    before = (out / "model.safetensors").read_bytes()
     assert cli("optimize", run[0] / "data", "--model", run[0] / "model", "--output", out).returncode == 130
-    assert vitrail.load(out).labels == ["old", "older"]
+    assert vitrail.load(out).spec.shortcut and (out / "model.safetensors").read_bytes() == before
 
 
 @pytest.mark.parametrize("calibrate", [None, "a", "."])

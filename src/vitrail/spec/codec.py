@@ -8,7 +8,7 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 from vitrail.errors import VitrailError
 from vitrail.spec.model import Spec
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def to_json(spec: Spec) -> str:
