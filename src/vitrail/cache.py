@@ -6,10 +6,12 @@ import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
 from platformdirs import user_cache_path
+from xxhash import xxh3_128
 
 from vitrail.files import atomic, remove
 from vitrail.version import __version__
@@ -26,6 +28,15 @@ def folder() -> Path:
     return Path(os.environ.get("VITRAIL_CACHE") or user_cache_path("vitrail")) / "vitrail-entries"
 
 
+@cache
+def code_digest(package: Path = Path(__file__).parent) -> str:
+    """A hash of the installed source. Two installs from git can share a version number but make different graphs."""
+    digest = xxh3_128(__version__.encode())
+    for path in sorted(package.rglob("[!.]*.py")):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()
+
+
 def cached(key: str | None, make: Callable[[], T], write: Callable[[T, Path], object], read: Callable[[Path], T]) -> T:
     """What `make` returns, read from the cache if it has been made before under `key`. None is never cached.
 
@@ -33,7 +44,7 @@ def cached(key: str | None, make: Callable[[], T], write: Callable[[T, Path], ob
     """
     if key is None:
         return make()
-    entry = folder() / hashlib.sha256(f"{__version__} {key}".encode()).hexdigest()[:32]
+    entry = folder() / hashlib.sha256(f"{code_digest()} {key}".encode()).hexdigest()[:32]
     if os.path.exists(entry):  # noqa: PTH110 (Path.exists raises in a folder that may not be read)
         try:
             value = read(entry)

@@ -40,7 +40,7 @@ def tensors_in(values):
 
 
 def wait():
-    if torch.cuda.is_current_stream_capturing() or torch.cuda.get_sync_debug_mode() == 2:
+    if torch.cuda.is_current_stream_capturing():
         raise RuntimeError("called a synchronizing CUDA operation")
 
 

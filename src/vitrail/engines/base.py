@@ -1,5 +1,6 @@
 """What every engine does."""
 
+import logging
 from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -11,11 +12,20 @@ from vitrail.data.preprocess import Frame, Prepared, prepare_each
 from vitrail.errors import UnreadableImage, VitrailError
 from vitrail.spec import Preprocess
 
+log = logging.getLogger(__name__)
+
 Outputs = tuple[np.ndarray, ...]  # what the module returned for one image, without the batch axis
 
 
 class Mismatch(VitrailError):
     """An export does not answer as its source does."""
+
+
+def warn_of_fallback(error: Exception) -> None:
+    """Say why OpenVINO does not run a model. Its own messages have many lines, of which the last is the cause."""
+    log.debug("OpenVINO failed", exc_info=error)
+    cause = (str(error).strip() or type(error).__name__).splitlines()[-1]
+    log.warning("PyTorch runs this model, more slowly than OpenVINO would: %s", cause)
 
 
 class Answer(NamedTuple):

@@ -13,7 +13,10 @@ class CascadeEngine(Engine):
     """Both passes take `chunk` images at a time: enough to keep the device full while it changes between them."""
 
     def __init__(self, quick: Engine, full: Callable[[], Engine], margin: float, chunk: int) -> None:
-        self.quick, self.full, self.margin, self.chunk = quick, cache(full), margin, chunk
+        self.quick = quick
+        self.full = cache(full)
+        self.margin = margin
+        self.chunk = chunk
 
     def run(self, pixels: Iterable[np.ndarray]) -> Iterator[Outputs]:
         pixels = iter(pixels)

@@ -2,7 +2,8 @@
 
 import logging
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
@@ -10,53 +11,65 @@ import numpy as np
 
 from vitrail.cache import cached
 from vitrail.checkpoints import Checkpoint
-from vitrail.engines.base import Engine, Outputs
-from vitrail.engines.runtime import core, ov
+from vitrail.engines.base import Engine, Outputs, warn_of_fallback
+from vitrail.engines.runtime import core, load, new_request, ov
 from vitrail.errors import VitrailError
 from vitrail.spec import to_json
+from vitrail.threads import quota, within_quota
 
 log = logging.getLogger(__name__)
 
+# OpenVINO keeps a compiled kernel for each layer and input size, by default up to 5,000 of each kind.
+_KERNELS_KEPT = 256
+
 
 def has_bf16() -> bool:
+    """Whether OpenVINO can compute in bf16 here."""
     return "BF16" in core().get_property("CPU", "OPTIMIZATION_CAPABILITIES")
 
 
-class OpenVINOEngine(Engine):
-    """Runs one image at a time on each core, which beats batching. A lone image gets all the cores."""
+def prefers_bf16() -> bool:
+    """Whether it does by default. Some processors can convert to bf16 but gain no speed from it."""
+    return core().get_property("CPU", "INFERENCE_PRECISION_HINT") == ov.Type.bf16
 
-    def __init__(self, checkpoint: Checkpoint, method: str, precision: str) -> None:
-        self.number_type = "bf16" if precision != "fp32" and has_bf16() else "f32"
+
+class OpenVINOEngine(Engine):
+    """Runs one image at a time on each core, which beats batching. A lone image gets all the cores.
+
+    `fallback` makes the engine that takes over when the cached graph cannot be loaded.
+    """
+
+    def __init__(self, checkpoint: Checkpoint, method: str, precision: str, fallback: Callable[[], Engine]) -> None:
+        in_bf16 = precision == "bf16" or (precision == "auto" and prefers_bf16())
+        self.number_type = "bf16" if in_bf16 else "f32"
+        self.threads = quota() or 0  # at 0, OpenVINO follows the affinity
+        self.fallback = fallback
+        self.replacement: Engine | None = None
         processor = core().get_property("CPU", "FULL_DEVICE_NAME"), np.show_config("dicts")["SIMD Extensions"]
         parts = checkpoint.identity, to_json(checkpoint.spec), method, self.number_type, ov.__version__, processor
         key = repr(parts) if checkpoint.identity else None
         self.blob = cached(key, lambda: self._export(checkpoint, method), _write_blob, _read_blob)
-        self.compiled: dict[str, ov.CompiledModel] = {}
 
     def run(self, pixels: Iterable[np.ndarray]) -> Iterator[Outputs]:
         pixels = iter(pixels)
         first = list(islice(pixels, 2))
-        compiled = self._compiled("THROUGHPUT" if len(first) > 1 else "LATENCY")
-        in_flight = 2 * compiled.get_property("OPTIMAL_NUMBER_OF_INFER_REQUESTS")  # no core waits for Python
-        running: deque[ov.InferRequest] = deque()
-        for array in chain(first, pixels):
-            if len(running) < in_flight:
-                request = compiled.create_infer_request()
-            else:
-                request = running.popleft()
-                yield _collect(request)
-            request.start_async(array[None])
-            running.append(request)
-        yield from map(_collect, running)
+        if self.replacement is None:
+            try:
+                compiled = load(self, self.blob, self._settings("THROUGHPUT" if len(first) > 1 else "LATENCY"))
+            except (RuntimeError, VitrailError) as error:
+                warn_of_fallback(error)
+                self.replacement = self.fallback()
+        run = self.replacement.run if self.replacement else partial(_run, compiled)
+        yield from run(chain(first, pixels))
 
     def _settings(self, hint: str) -> dict[str, object]:
-        return {"PERFORMANCE_HINT": hint, "INFERENCE_PRECISION_HINT": self.number_type, "ENABLE_CPU_PINNING": False}
-
-    def _compiled(self, hint: str) -> ov.CompiledModel:
-        if hint not in self.compiled:
-            blob = ov.Tensor(self.blob, shared_memory=True)
-            self.compiled[hint] = core().import_model(blob, "CPU", self._settings(hint))
-        return self.compiled[hint]
+        return {
+            "PERFORMANCE_HINT": hint,
+            "INFERENCE_PRECISION_HINT": self.number_type,
+            "INFERENCE_NUM_THREADS": self.threads,
+            "ENABLE_CPU_PINNING": False,
+            "CPU_RUNTIME_CACHE_CAPACITY": _KERNELS_KEPT,
+        }
 
     def _export(self, checkpoint: Checkpoint, method: str) -> np.ndarray:
         log.info("Preparing the model for this processor. Later runs start at once.")
@@ -64,16 +77,31 @@ class OpenVINOEngine(Engine):
         from vitrail.engines.graph import Graph, check_close, probe
 
         preprocess = checkpoint.spec.preprocess
-        graph = Graph(checkpoint.module(), preprocess, method)
-        traced = probe(preprocess.fixed_size or (224, 256))
-        checked = traced[:, ::-1].copy() if preprocess.fixed_size else probe((301, 230))
-        expected = graph.settle(checked)
-        suit_integer_kernels(graph)
-        model = to_openvino(graph, traced, (1, *(preprocess.fixed_size or (-1, -1)), 3))
+        with within_quota():
+            graph = Graph(checkpoint.module(), preprocess, method)
+            traced = probe(preprocess.fixed_size or (224, 256))
+            checked = traced[:, ::-1].copy() if preprocess.fixed_size else probe((301, 230))
+            expected = graph.settle(checked)
+            suit_integer_kernels(graph)
+            model = to_openvino(graph, traced, (1, *(preprocess.fixed_size or (-1, -1)), 3))
         compiled = core().compile_model(model, "CPU", self._settings("LATENCY"))
         rounded = self.number_type == "bf16" or checkpoint.spec.approximate
         check_close(list(compiled(checked).values()), expected, 0.25 if rounded else 2e-3, "the OpenVINO graph")
         return np.frombuffer(compiled.export_model().getbuffer(), np.uint8)
+
+
+def _run(compiled: ov.CompiledModel, pixels: Iterable[np.ndarray]) -> Iterator[Outputs]:
+    in_flight = 2 * compiled.get_property("OPTIMAL_NUMBER_OF_INFER_REQUESTS")  # no core waits for Python
+    running: deque[ov.InferRequest] = deque()
+    for array in pixels:
+        if len(running) < in_flight:
+            request = new_request(compiled)
+        else:
+            request = running.popleft()
+            yield _collect(request)
+        request.start_async(array[None])
+        running.append(request)
+    yield from map(_collect, running)
 
 
 def _collect(request: ov.InferRequest) -> Outputs:

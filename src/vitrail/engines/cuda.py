@@ -4,6 +4,7 @@ import logging
 import threading
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from itertools import chain, groupby, islice
 
 import numpy as np
@@ -14,13 +15,13 @@ from vitrail.data.decode import ImageLike
 from vitrail.data.frame import Frame
 from vitrail.engines import cuda_decode
 from vitrail.engines.base import Answer, Engine, Outputs
+from vitrail.engines.convolutions import WithoutTF32
 from vitrail.engines.cuda_replay import Replayed
 from vitrail.engines.devices import autocast
 from vitrail.engines.graph import Graph
 from vitrail.engines.placement import has_fp8, place
 from vitrail.errors import UnreadableImage, VitrailError
 from vitrail.nn import Backbone
-from vitrail.nn.vit import Tokenizer
 from vitrail.spec import Preprocess
 
 log = logging.getLogger(__name__)
@@ -36,18 +37,21 @@ class CudaEngine(Engine):
     def __init__(
         self, module: nn.Module, preprocess: Preprocess, method: str, device: str, precision: str, fp8: bool = False
     ) -> None:
-        self.device, self.precision, self.pixels_per_batch = torch.device(device), precision, _PIXELS_PER_BATCH
+        self.device = torch.device(device)
+        self.precision = precision
+        self.pixels_per_batch = _PIXELS_PER_BATCH
         self.graph = Graph(place(module.requires_grad_(False), device), preprocess, method).to(device)
         with autocast(device, precision):
-            rounds = torch.is_autocast_enabled("cuda")
-        if rounds and fp8 and has_fp8(device):
+            in_bf16 = torch.is_autocast_enabled("cuda")
+        if in_bf16 and fp8 and has_fp8(device):
             from vitrail.kernels.fp8 import use_fp8
 
             use_fp8(module)
-        if rounds:
+        if in_bf16:
             _round_weights(module)
+        self.convolutions = nullcontext if in_bf16 else WithoutTF32
         self.uploads = torch.cuda.Stream(self.device)
-        self.turn = threading.Lock()  # a recording has one place for its input and one for its outputs
+        self.lock = threading.Lock()  # a recording has one place for its input and one for its outputs
         example = torch.zeros(1, *(preprocess.fixed_size or (224, 224)), 3, dtype=torch.uint8, device=device)
         self.forward = Replayed(self._forward, example)
 
@@ -55,7 +59,8 @@ class CudaEngine(Engine):
         return chain.from_iterable(self._overlapped(self._uploaded(pixels)))
 
     def answer(self, images: Iterable[ImageLike], preprocess: Preprocess) -> Iterator[Answer | UnreadableImage]:
-        size, many = preprocess.fixed_size, isinstance(images, Sequence) and len(images) >= _WORTH_DEVICE_DECODING
+        size = preprocess.fixed_size
+        many = isinstance(images, Sequence) and len(images) >= _WORTH_DEVICE_DECODING
         if not (size and many and cuda_decode.has_decoder(self.device)):
             yield from super().answer(images, preprocess)
             return
@@ -73,8 +78,7 @@ class CudaEngine(Engine):
         return min(max(self.pixels_per_batch // (height * width), 1), _LARGEST_BATCH)
 
     def _forward(self, pixels: Tensor) -> list[Tensor]:
-        exact = torch.backends.cudnn.flags(enabled=True, allow_tf32=False)  # or fp32 convolutions keep only ten bits
-        with torch.no_grad(), autocast(str(self.device), self.precision), exact:
+        with torch.no_grad(), autocast(str(self.device), self.precision), self.convolutions():
             return [part.float() if part.is_floating_point() else part for part in self.graph(pixels)]
 
     def _uploaded(self, pixels: Iterable[np.ndarray]) -> Iterator[Tensor]:
@@ -93,7 +97,7 @@ class CudaEngine(Engine):
         for pixels in batches:
             stream = torch.cuda.current_stream(self.device)
             pixels.record_stream(stream)
-            with self.turn:
+            with self.lock:
                 running.append((self._start(pixels), stream.record_event()))
             if len(running) > 1:
                 yield _finished(*running.popleft())
@@ -127,9 +131,4 @@ def _round_weights(model: nn.Module) -> None:
     """Store in bf16 what autocast would round at every call, and a ViT's tokens, so that they stay bf16 throughout."""
     for backbone in model.modules():
         if isinstance(backbone, Backbone):
-            for part in backbone.modules():
-                if type(part) in (nn.Linear, nn.Conv2d):
-                    part.bfloat16()
-                elif isinstance(part, Tokenizer):
-                    part.positions.bfloat16()
-                    part.prefix.data = part.prefix.data.bfloat16()
+            backbone.cast_weights(torch.bfloat16)

@@ -16,7 +16,8 @@ from PIL.JpegImagePlugin import JpegImageFile, get_sampling
 from torch import Tensor
 
 from vitrail.data.colour import to_srgb
-from vitrail.data.decode import ImageLike, upright
+from vitrail.data.decode import ImageLike
+from vitrail.data.orientation import upright
 from vitrail.data.prefetch import prefetch
 from vitrail.data.preprocess import Frame, Prepared, prepare_each
 from vitrail.engines.placement import has_kernels

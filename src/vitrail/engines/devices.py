@@ -5,12 +5,10 @@ import os
 import platform
 import re
 import sys
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 
 from vitrail.errors import UsageError
-
-if TYPE_CHECKING:
-    import torch
 
 PRECISIONS = ("auto", "fp32", "bf16")
 
@@ -37,18 +35,24 @@ def check_precision(precision: str) -> str:
     return precision
 
 
-def autocast(device: str, precision: str) -> "torch.autocast":
-    """The context in which PyTorch computes at `precision`. "auto" is bf16 where the hardware has it."""
+@contextmanager
+def autocast(device: str, precision: str) -> Iterator[None]:
+    """In this block PyTorch computes at `precision`. "auto" is bf16 where the hardware has it."""
     import torch
+
+    from vitrail.engines.convolutions import NarrowMapsInFP32
 
     kind = torch.device(device).type
     if check_precision(precision) != "auto":
-        native = precision == "bf16"
+        in_bf16 = precision == "bf16"
     elif kind == "cuda":
-        native = torch.cuda.is_bf16_supported(including_emulation=False)
+        in_bf16 = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
-        native = kind == "cpu" and torch.cpu._is_avx512_bf16_supported()
-    return torch.autocast(kind, torch.bfloat16, enabled=native)
+        in_bf16 = kind == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    learns_on_cpu = kind == "cpu" and torch.is_grad_enabled()
+    convolutions = NarrowMapsInFP32() if in_bf16 and learns_on_cpu else nullcontext()
+    with torch.autocast(kind, torch.bfloat16, enabled=in_bf16), convolutions:
+        yield
 
 
 def _gpus() -> list[str]:

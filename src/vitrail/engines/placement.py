@@ -4,6 +4,7 @@ from importlib.util import find_spec
 
 import torch
 from torch import nn
+from xxhash import xxh3_128
 
 
 def place(module: nn.Module, device: str) -> nn.Module:
@@ -29,8 +30,10 @@ def has_fp8(device: str) -> bool:
     return has_kernels(device) and torch.cuda.get_device_capability(device) >= (8, 9)
 
 
-def stamp(module: nn.Module) -> object:
-    """A value that changes when the weights do, at a small part of the cost of reading them all."""
-    tensors = [tensor.reshape(-1) for tensor in module.state_dict().values()]
-    samples = torch.cat([tensor[:: len(tensor) // 64 + 1].float() for tensor in tensors])
-    return [parameter._version for parameter in module.parameters()], samples.cpu().numpy().tobytes()
+def stamp(module: nn.Module) -> bytes:
+    """A hash of all the weights. PyTorch keeps no record of an edit through `.data` or NumPy, so every byte is read."""
+    digest = xxh3_128()
+    for name, tensor in module.state_dict().items():
+        digest.update(f"{name} {tensor.shape} {tensor.dtype}".encode())
+        digest.update(tensor.cpu().contiguous().view(-1).view(torch.uint8).numpy().data)
+    return digest.digest()
