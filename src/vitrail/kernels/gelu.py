@@ -1,7 +1,5 @@
 """GELU inside other kernels. `erf` would cost more than the matrix products of a narrow MLP."""
 
-# mypy: disable-error-code="no-untyped-def"
-
 import triton
 import triton.language as tl
 

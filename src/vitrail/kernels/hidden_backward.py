@@ -1,7 +1,5 @@
 """The middle of an MLP's backward pass. It computes the hidden layer again, so the forward pass need not keep it."""
 
-# mypy: disable-error-code="no-untyped-def"
-
 from typing import Any
 
 import torch

@@ -1,7 +1,5 @@
 """Layer norm with many rows to a program, which narrow rows need. It can gather Swin's 2x2 groups as it reads."""
 
-# mypy: disable-error-code="no-untyped-def"
-
 from functools import partial
 from typing import Any
 

@@ -1,7 +1,5 @@
 """A linear layer that also applies what follows it, so that its output is written once."""
 
-# mypy: disable-error-code="no-untyped-def"
-
 from typing import NamedTuple
 
 import torch.nn.functional as F

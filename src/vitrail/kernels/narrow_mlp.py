@@ -1,7 +1,5 @@
 """Norm, MLP and residual in one kernel, for rows that fit in registers: the hidden layer never reaches memory."""
 
-# mypy: disable-error-code="no-untyped-def, assignment"
-
 import torch.nn.functional as F
 import triton
 import triton.language as tl

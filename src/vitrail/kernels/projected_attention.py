@@ -1,7 +1,5 @@
 """The q, k, v projection and window attention in one kernel, for narrow stages: q, k and v never reach memory."""
 
-# mypy: disable-error-code="no-untyped-def, assignment"
-
 import math
 
 import torch.nn.functional as F

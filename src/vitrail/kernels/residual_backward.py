@@ -1,7 +1,5 @@
 """The gradient that enters a residual branch, and in the same pass that of the branch's last bias."""
 
-# mypy: disable-error-code="no-untyped-def"
-
 import torch
 import triton
 import triton.language as tl

@@ -3,8 +3,6 @@
 Each of the two passes is a product with a banded matrix of weights, which is made in registers.
 """
 
-# mypy: disable-error-code="no-untyped-def"
-
 from typing import Any
 
 import torch

@@ -1,7 +1,5 @@
 """Swin's stem in one kernel: cut patches, project them, normalise."""
 
-# mypy: disable-error-code="no-untyped-def"
-
 from typing import Any
 
 import torch.nn.functional as F

@@ -1,7 +1,5 @@
 """How the kernels cut up their work."""
 
-# mypy: disable-error-code="no-untyped-def"
-
 from functools import cache
 
 import torch

@@ -1,7 +1,5 @@
 """Attention among a few hundred tokens with a bias for each key, which is what merged tokens need."""
 
-# mypy: disable-error-code="no-untyped-def"
-
 from typing import Any
 
 import torch.nn.functional as F

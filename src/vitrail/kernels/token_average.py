@@ -1,7 +1,5 @@
 """Averages groups of tokens. The matrix that assigns tokens to groups is built in registers, a tile at a time."""
 
-# mypy: disable-error-code="no-untyped-def"
-
 import torch
 import triton
 import triton.language as tl

@@ -1,7 +1,5 @@
 """What token merging reads from the keys, in one pass over them."""
 
-# mypy: disable-error-code="no-untyped-def"
-
 from typing import Any
 
 import torch

@@ -3,8 +3,6 @@
 The projection's bias is added here. Until then a padded token is zero, so no padded copy is needed.
 """
 
-# mypy: disable-error-code="no-untyped-def"
-
 from functools import partial
 from typing import Any
 

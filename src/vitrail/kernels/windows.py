@@ -3,8 +3,6 @@
 A program serves one head of one window in several images, so it works out its addresses, bias and mask once.
 """
 
-# mypy: disable-error-code="no-untyped-def"
-
 import triton
 import triton.language as tl
 from torch import Tensor
