@@ -139,9 +139,10 @@ def test_bad_boxes_are_cut_or_dropped_and_counted(make, caplog):
     assert all(message in caplog.text for message in ("Dropped 3 boxes", "Cut 1 boxes", "gone.jpg"))
 
 
-def test_difficult_objects_are_ignored_like_crowds(make):
+def test_difficult_objects_are_ignored_and_marked(make):
     dataset = read_dataset(make("a.jpg", **{"a.xml": voc(BOXES, "<Difficult>1</Difficult>")}))
-    assert dataset.train[0].boxes.crowd.tolist() == [True, True]
+    boxes = dataset.train[0].boxes
+    assert (boxes.crowd.tolist(), boxes.difficult.tolist()) == ([True, True], [True, True])
 
 
 @pytest.mark.parametrize("orientation", [5, 6, 7, 8])
@@ -208,3 +209,65 @@ def test_coco_equals_pycocotools():
         assert np.allclose(boxes.area, [entry["area"] for entry in expected])
         xywh = np.hstack([boxes.xyxy[:, :2], boxes.xyxy[:, 2:] - boxes.xyxy[:, :2]])
         assert np.allclose(xywh.ravel(), np.ravel([entry["bbox"] for entry in expected]), atol=0.02)
+
+
+SITES = "train: siteA/images\nval: siteB/images\n" + YAML
+
+
+@pytest.mark.parametrize(
+    ("yaml_file", "text", "given"),
+    [
+        ("zoo/data.yaml", SITES, "zoo"),
+        ("zoo/data.yaml", "path: ../datasets/zoo\n" + SITES, "zoo"),
+        ("data.yaml", "path: zoo\n" + SITES, "."),
+        ("configs/zoo.yaml", "path: {root}/zoo\n" + SITES, "configs/zoo.yaml"),
+        ("configs/data.yaml", "path: ../zoo\n" + SITES, "configs"),
+        ("configs/zoo.yaml", "path: ../zoo\n" + SITES, "."),
+        ("configs/zoo.yaml", "train: ../zoo/siteA/images\nval: [{root}/zoo/siteB]\ntest:\n" + YAML, "configs/zoo.yaml"),
+        ("configs/zoo.yaml", "path: ../zoo\ntrain: a.txt\nval: b.txt\n" + YAML, "configs/zoo.yaml"),
+    ],
+)
+def test_the_yaml_file_says_which_images_belong(make, yaml_file, text, given):
+    names = ["siteA/images/1", "siteA/images/2", "siteB/images/1", "spare/images/1"]
+    files = {f"zoo/{name.replace('images', 'labels')}.txt": yolo(BOXES) for name in names}
+    files |= {"zoo/a.txt": "./siteA/images/1.jpg\n./siteA/images/2.jpg", "zoo/b.txt": "siteB/images/1.jpg"}
+    root = make(*(f"zoo/{name}.jpg" for name in names), **files)
+    dataset = read_dataset(make(**{yaml_file: text.format(root=root)}) / given)
+    found = [[sample.path.resolve() for sample in part] for part in dataset.parts]
+    assert found == [[root / f"zoo/{name}.jpg" for name in some] for some in (names[:2], names[2:3])]
+    assert listed(dataset, dataset.val[0]) == BOXES
+
+
+def test_a_yaml_file_whose_images_are_missing_says_where_it_looked(make):
+    with pytest.raises(VitrailError, match="images are not at site"):
+        read_dataset(make(**{"data.yaml": SITES}) / "data.yaml")
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        'image_id,width,height,bbox,source\na,64,48,"[8.0, 6.0, 32.0, 24.0]",farm\nb,64,48,,farm',
+        "image;x;y;w;h\na.jpg;8,0;6;32;24\nb.jpg;;;;",
+        "ImageID,XMin,XMax,YMin,YMax\na,0.125,0.625,0.125,0.625\nb,,,,",
+    ],
+)
+def test_boxes_in_a_table(make, table):
+    dataset = read_dataset(make("train/a.jpg", "train/b.jpg", **{"train.csv": table}))
+    assert [sample.boxes.xyxy.tolist() for sample in dataset.train] == [[[8, 6, 40, 30]], []]
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_coco_masks_equal_pycocotools():
+    from pycocotools.coco import COCO
+
+    root = public_data("coco-val50")
+    reference = COCO(root / "annotations.json")
+    dataset = read_dataset(root, "segment")
+    for sample in dataset.train:
+        mask = dataset.read_mask(sample)
+        expected = np.zeros_like(mask)
+        for entry in reference.imgToAnns[int(sample.path.stem)]:
+            expected[reference.annToMask(entry) > 0] = dataset.labels.index(
+                reference.cats[entry["category_id"]]["name"]
+            )
+        assert (mask == expected).mean() > 0.999

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from PIL import Image
+from support import noise_image
 
 from vitrail.data.read import read_dataset
 from vitrail.errors import VitrailError
@@ -97,3 +98,83 @@ def test_images_without_a_readable_mask_are_named(make, caplog):
     assert len(read_dataset(root).train) == 1
     assert "b.png: the file is empty" in caplog.text
     assert "c.jpg" in caplog.text
+
+
+def coloured(*colours):
+    return np.tile(np.repeat(np.array(colours, np.uint8), 64 // len(colours), 0), (48, 1, 1))
+
+
+@pytest.mark.parametrize(
+    ("values", "classes", "labels", "expected", "said"),
+    [
+        ((0, 128, 255, 0), None, "0 128 255", [0, 1, 2, 0], "255 is a class"),
+        ((0, 128, 255, 0), "0 air\n128 nucleus\n255 plasma", "air nucleus plasma", [0, 1, 2, 0], "255 is a class"),
+        ((0, 128, 255, 0), "air\nnucleus\nplasma", "air nucleus plasma", [0, 1, 2, 0], "255 is a class"),
+        ((0, 128, 255, 0), "nucleus\nplasma", "background nucleus plasma", [0, 1, 2, 0], "255 is a class"),
+        ((0, 128, 255, 0), "0 air\n128 nucleus", "air nucleus", [0, 1, 255, 0], "255 is ignored"),
+        ((0, 1, 255, 0), "0 air\n1 nucleus\n255 plasma", "air nucleus plasma", [0, 1, 2, 0], "255 is a class"),
+        ((0, 7, 26, 255), None, "0 7 26", [0, 1, 2, 255], "255 is ignored"),
+        ((1, 2, 3, 255), None, "1 2 3", [0, 1, 2, 255], "255 is ignored"),
+        ((1, 2, 3, 255), "pet\nlawn\nrim", "pet lawn rim", [0, 1, 2, 255], "255 is ignored"),
+        ((0, 1, 2, 255), "1 pet\n2 rim", "background pet rim", [0, 1, 2, 255], "255 is ignored"),
+    ],
+)
+def test_what_values_mean(make, caplog, values, classes, labels, expected, said):
+    caplog.set_level("INFO")
+    dataset = read(make, stripes(*values), classes=classes)
+    assert (" ".join(dataset.labels), first_mask(dataset)) == (labels, expected)
+    assert said in caplog.messages[0]
+
+
+def test_masks_saved_as_1_and_as_255_have_one_class(make):
+    dataset = read(make, stripes(0, 255), stripes(0, 1), stripes(0, 255), stripes(0, 1))
+    assert [sample.classes for sample in dataset.train] == [(0, 1)] * 4
+
+
+def test_colours_without_a_label_map_are_named_by_themselves(make):
+    dataset = read(make, coloured((0, 0, 0), (255, 0, 0), (0, 0, 255), (0, 0, 0)), stripes(0))
+    assert (dataset.labels, first_mask(dataset)) == (("background", "#0000ff", "#ff0000"), [0, 2, 1, 0])
+    assert not dataset.read_mask(dataset.train[1]).any()
+
+
+def test_the_colours_of_pascal_voc_are_indices(make):
+    dataset = read(make, coloured((0, 0, 0), (0, 128, 0), (128, 0, 0), (224, 224, 192)), classes="air\nplane\nbike")
+    assert (dataset.labels, first_mask(dataset)) == (("air", "plane", "bike"), [0, 2, 1, 255])
+
+
+def test_a_colour_that_the_label_map_lacks_is_ignored_and_named(make, caplog):
+    make(**{"labelmap.txt": "background:0,0,0::\nleaf:40,120,30::"})
+    dataset = read(make, coloured((0, 0, 0), (40, 120, 30), (41, 119, 30), (255, 0, 255)))
+    assert (dataset.labels, first_mask(dataset)) == (("background", "leaf"), [0, 1, 1, 255])
+    assert "#ff00ff" in caplog.text
+
+
+@pytest.mark.parametrize("colours", [[(0,) * 3, (128,) * 3, (255,) * 3], [(0, 0, 0), (20, 20, 220), (230, 200, 20)]])
+@pytest.mark.parametrize("blur", ["jpeg", "smoothing"])
+def test_blurred_masks_keep_their_classes(make, colours, blur):
+    distance = np.hypot(*np.ogrid[-96:96, -128:128])
+    truth = (distance < 80).astype(int) + (distance < 30)
+    mask = Image.fromarray(np.array(colours, np.uint8)[truth])
+    if blur == "smoothing":
+        mask = mask.resize((512, 384), Image.Resampling.BILINEAR).resize(mask.size, Image.Resampling.BILINEAR)
+    name = "masks/a.jpg" if blur == "jpeg" else "masks/a.png"
+    dataset = read_dataset(make(**{"images/a.jpg": noise_image(192, 256), name: np.asarray(mask)}))
+    assert len(dataset.labels) == 3
+    assert (dataset.read_mask(dataset.train[0]) == truth).mean() > 0.99
+
+
+def test_the_masks_of_several_objects_are_joined(make):
+    dataset = read_dataset(
+        make("a.png", **{"a_mask.png": stripes(255, 0, 0, 0), "a_mask_1.png": stripes(0, 0, 255, 0)})
+    )
+    assert (len(dataset.train), first_mask(dataset)) == (1, [1, 0, 1, 0])
+
+
+def test_a_folder_for_each_photo_is_no_class(make):
+    root = make("ann/image.png", "bob/image.png", **{"ann/mask.png": stripes(0, 255), "bob/mask.png": stripes(255, 0)})
+    assert [sample.mask for sample in read_dataset(root).train] == [root / "ann/mask.png", root / "bob/mask.png"]
+
+
+def test_masks_that_fit_no_photo_are_never_a_class(make):
+    with pytest.raises(VitrailError, match="no mask has the name of an image"):
+        read_dataset(make("images/a.jpg", **{"masks/b.png": stripes(0, 1)}))

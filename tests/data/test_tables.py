@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from vitrail.data.layouts import text as text_files
 from vitrail.data.read import read_dataset
-from vitrail.errors import VitrailError
+from vitrail.errors import UsageError, VitrailError
 
 IMAGES = ("pets/a.jpg", "b.jpg", "image.png")
 
@@ -145,3 +145,62 @@ def test_any_captions_come_back(make, captions, delimiter, quoting, order, heade
     dataset = read_dataset(make(*IMAGES, **{"captions.csv": stream.getvalue()}))
     assert dataset.task == "match"
     assert [sample.caption for sample in dataset.train] == [" ".join(caption.split()) for caption in captions]
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells", "labels"),
+    [
+        ("label", "rust,scab,rust scab", "rust|scab"),
+        ("Target", "16 0,7,7 1", "0|1|7|16"),
+        (
+            "tags",
+            "haze primary,clear primary,clear primary water,clear primary road,cloudy",
+            "clear|cloudy|haze|primary|road|water",
+        ),
+        ("label", "dog,hot dog,golden retriever", "dog|golden retriever|hot dog"),
+        ("labels", "bear,polar bear,brown bear", "bear|brown bear|polar bear"),
+        (
+            "labels",
+            "ace of clubs,ace of hearts,two of clubs,two of hearts,joker",
+            "ace of clubs|ace of hearts|joker|two of clubs|two of hearts",
+        ),
+        ("label", "red apple,red pepper,green apple,green pepper", "green apple|green pepper|red apple|red pepper"),
+    ],
+)
+def test_spaces_join_labels_only_where_the_column_shows_it(make, heading, cells, labels):
+    rows = {f"p{n}.jpg": cell for n, cell in enumerate(cells.split(","))}
+    table = "\n".join(map(",".join, [("file", heading), *rows.items()]))
+    dataset = read_dataset(make(*rows, **{"labels.csv": table}))
+    assert ("|".join(dataset.labels), dataset.multi_label) == (labels, " " not in labels)
+
+
+@pytest.mark.parametrize("values", [("0", "0.3333333333333333", "1"), ("0", "0,33", "1")])
+def test_fractions_may_be_classes_or_measurements(make, values):
+    root = make(*IMAGES, **{"labels.csv": "\n".join(map(";".join, zip(IMAGES, values, strict=True)))})
+    with pytest.raises(UsageError, match="--task classify takes them as classes, and --task regress is not available"):
+        read_dataset(root)
+    assert read_dataset(root, "classify").labels == values
+
+
+def test_a_table_named_train_labels_its_sibling_folder(make):
+    tables = {
+        "train.csv": "id_code,grade\n1,0\n2,2\n",
+        "test.csv": "id_code\n1\n",
+        "sample_submission.csv": "id_code,grade\n1,0\n",
+    }
+    root = make("train_images/1.png", "train_images/2.png", "test_images/1.png", **tables)
+    dataset = read_dataset(root)
+    assert (dataset.labels, dataset.test) == (("0", "2"), ())
+    assert [sample.path for sample in dataset.train] == [root / "train_images/1.png", root / "train_images/2.png"]
+
+
+def test_a_table_in_a_folder_of_its_own(make):
+    root = make("photos/a.jpg", "photos/b.jpg", **{"meta/sheet.csv": "a.jpg,cat\nb.jpg,dog"})
+    assert labelled(root) == labelled(root / "meta/sheet.csv") == ["cat", "dog"]
+
+
+def test_lists_with_a_label_after_each_name(make):
+    dataset = read_dataset(
+        make("img/a.jpg", "img/b.jpg", "img/c.jpg", **{"train.txt": "a.jpg 0\nb.jpg 1", "val.txt": "c.jpg 1"})
+    )
+    assert [[sample.classes for sample in part] for part in dataset.parts] == [[(0,), (1,)], [(1,)]]

@@ -86,7 +86,7 @@ def read_account(
         raise VitrailError(f"{path} is in no format that vitrail reads, or names no image in {tree.root}")
     reading = reading or _unlabelled(tree)
 
-    split = listed_split(found_tables, reading.images)
+    split = listed_split(tree, found_tables, reading.images)
     parts = {**reading.images, **split.parts, **reading.stated_parts}
     images = list(reading.images)
     if quick and len(images) > _QUICK_IMAGES.get(reading.task, len(images)):
@@ -138,7 +138,7 @@ def _reading(
             for layout in _SHAPE_LAYOUTS:
                 yield from layout.propose(lookup, task)
         if not tree.chosen:
-            yield from folders.propose(tree, classes, labels)
+            yield from folders.propose(tree, found, classes, labels)
 
     for task in [asked] if asked else _tasks_for(model, classes):
         if task == "unlabelled":

@@ -1,12 +1,13 @@
 """One folder a class."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from vitrail.data.dataset import Dataset, Sample
 from vitrail.data.labels import Numbering, match_labels
 from vitrail.data.layouts.reading import Evidence, Loaded, Notes, Reading
+from vitrail.data.layouts.table import Table
 from vitrail.data.layouts.tree import Tree
 from vitrail.data.layouts.words import is_batch, is_generic, part_named, parts_among, split_name
 
@@ -20,7 +21,7 @@ class Place(NamedTuple):
     classes: Names  # from the top folder to the leaf: ("Fruit", "Apple", "Pink-Lady")
 
 
-def propose(tree: Tree, classes: str | None, model_labels: Sequence[str]) -> Iterator[Reading]:
+def propose(tree: Tree, tables: list[Table], classes: str | None, model_labels: Sequence[str]) -> Iterator[Reading]:
     """The top folders as classes, or the leaves below them, or both where either could be meant."""
     folders = {tuple(folder.split("/")) for folder in tree.image_folders if folder}
     places = _without_inner_parts(_places(folders, 0, None))
@@ -30,19 +31,29 @@ def propose(tree: Tree, classes: str | None, model_labels: Sequence[str]) -> Ite
     for level in levels if places else ():
         labels = top if level == "top" else leaf
         source = "class folders" if top == leaf else f"the {level} folders"
-        yield _reading(tree, {folder: (places[folder].part, labels[folder]) for folder in places}, source, level)
+        meanings = {folder: (places[folder].part, labels[folder]) for folder in places}
+        yield _reading(tree, tables, meanings, source, level)
     if model_labels and not _matches({*top.values(), *leaf.values()}, model_labels):
         known = _matches({name for folder in folders for name in folder if not name.isdigit()}, model_labels)
         named = {folder: (None, name) for folder in folders for name in folder if name in known}
         if named:  # such as train/ by itself, for a model of vehicles
-            yield _reading(tree, dict(named.items()), "class folders", "")
+            yield _reading(tree, tables, named, "class folders", "")
 
 
-def _reading(tree: Tree, meanings: dict[Names, tuple[str | None, str]], source: str, level: str) -> Reading:
+def _reading(
+    tree: Tree, tables: list[Table], meanings: Mapping[Names, tuple[str | None, str]], source: str, level: str
+) -> Reading:
     """`meanings` has the part and the class of each folder."""
     by_folder = {"/".join(folder): meaning for folder, meaning in meanings.items()}
     names = sorted({label for _, label in meanings.values()})
     found = {image: by_folder[folder] for image in tree.images if (folder := image.rpartition("/")[0]) in by_folder}
+    files = []
+    for table in tables:
+        if tree.part(table.rows[0].image) in ("val", "test") and (
+            labelled := _labels_for_others(table, found, set(names))
+        ):
+            found |= {image: (tree.part(image), label) for image, label in labelled.items()}
+            files.append(table.file)
 
     def load(images: Sequence[str], notes: Notes) -> Loaded:
         labels = Numbering()
@@ -56,10 +67,23 @@ def _reading(tree: Tree, meanings: dict[Names, tuple[str | None, str]], source: 
         evidence=Evidence.CLASS_FOLDERS if are_classes else Evidence.BATCH_FOLDERS,
         images={image: part for image, (part, _) in found.items()},
         load=load,
+        files=files,
         lacking="in no class's folder",
         option=f"--classes {level}" if level else "",
         labels=names,
     )
+
+
+def _labels_for_others(table: Table, found: Collection[str], names: set[str]) -> dict[str, str]:
+    """Where train/ has class folders and val/ has none, a table may give the validation images those classes."""
+    if any(row.image in found for row in table.rows):
+        return {}
+    for column in table.columns:
+        labels = {row.image: row.cells[column] if column < len(row.cells) else "" for row in table.rows}
+        used = set(labels.values())
+        if len(used) > 1 and used <= names:
+            return labels
+    return {}
 
 
 def _places(folders: Collection[Names], depth: int, part: str | None) -> dict[Names, Place]:

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 
 from vitrail.data.labels import natural_order
 from vitrail.data.layouts.table import Table, listed_part
-from vitrail.data.layouts.tree import folder_of, name_of, stem_of
+from vitrail.data.layouts.text import lines_of
+from vitrail.data.layouts.tree import Tree, folder_of, name_of, stem_of
 from vitrail.data.layouts.words import split_name
 
 
@@ -16,13 +17,15 @@ class Split:
     parts: dict[str, str] = field(default_factory=dict)  # of each image
 
 
-def listed_split(tables: list[Table], images: Collection[str]) -> Split:
+def listed_split(tree: Tree, tables: list[Table], images: Collection[str]) -> Split:
     """The set of lists that fits `images` best. Of several folds, such as train1.txt and train2.txt, the first."""
     families = defaultdict(list)
     splits = []
     for table in sorted(tables, key=lambda table: (len(name_of(table.file)), natural_order(table.file))):
         if table.stated_parts:
             splits.append(Split([table.file], table.stated_parts))
+        elif name_of(table.file) == "images.txt":
+            splits.append(_by_number(tree, table))
         elif listed_part(table.file):
             _, other_words = split_name(name_of(table.file).rpartition(".")[0])
             families[folder_of(table.file), other_words].append(table)
@@ -32,8 +35,18 @@ def listed_split(tables: list[Table], images: Collection[str]) -> Split:
         shared = sum(image in images for image in split.parts)
         return shared / (len(split.parts) + len(images) - shared)
 
-    holding_out = [split for split in splits if set(split.parts.values()) != {"train"}]
+    holding_out = [split for split in splits if set(split.parts.values()) - {"train"}]
     return max(holding_out, key=overlap, default=Split())
+
+
+def _by_number(tree: Tree, table: Table) -> Split:
+    """As in CUB-200 and NABirds: images.txt numbers the images, and another file marks with 1 those to train on."""
+    file = table.file.removesuffix("images.txt") + "train_test_split.txt"
+    if file not in tree.files(".txt"):
+        return Split()
+    marks = {line.split()[0]: line.split()[-1] for _, line in lines_of(tree.path(file))}
+    parts = {row.image: "test" if marks.get(row.cells[0]) == "0" else "train" for row in table.rows}
+    return Split([table.file, file], parts)
 
 
 def _joined(tables: list[Table]) -> Split:

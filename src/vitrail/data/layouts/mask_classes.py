@@ -17,6 +17,7 @@ from vitrail.errors import VitrailError
 _IGNORED_NAMES = ("void", "ignore", "ignored", "__ignore__", "unlabeled", "unlabelled", "unknown")
 _LEAST_GREY_LEVEL = 64  # masks whose values stay below this hold indices, however many are unused
 _LEAST_DISTANCE = 32  # between two classes in a mask that smoothing or JPEG has blurred
+_MOST_NESTED_CLASSES = 5  # such as an organ, its tumour and the tumour's core, which count from 1 without a gap too
 _VOC_BORDER = 0xE0E0C0  # the colour of 255 in Pascal VOC's palette
 
 
@@ -202,6 +203,16 @@ def _name_values(masks: list[Survey], names: Names, names_path: Path | None, not
         notes.remarks.append(f"1 and 255 are both the class {light}, since no mask holds both")
         return {0: dark, 1: light, IGNORED: light}
 
+    if len(listed) < 2 and _may_number_objects(masks):
+        if listed:
+            notes.remarks.append(f"each value but 0 is one {listed[0]}")
+            return {value: listed[0] if value else "background" for value in range(IGNORED)}
+        if len(values) > _MOST_NESTED_CLASSES and len(masks) >= 8:
+            raise VitrailError(
+                f"the masks, such as {masks[0].path}, all count from 1 without a gap, so their values could be classes "
+                "or the numbers of objects: write a classes.txt that names each class, or the one class of all objects"
+            )
+
     if not is_named and not names.is_numbered and _are_grey_levels(values):
         named = _name_levels(values, listed, names, names_path)
     elif names.by_value:
@@ -218,6 +229,12 @@ def _name_values(masks: list[Survey], names: Names, names_path: Path | None, not
     if IGNORED in total:
         notes.remarks.append("255 is a class" if IGNORED in named else "255 is ignored")
     return named
+
+
+def _may_number_objects(masks: list[Survey]) -> bool:
+    """Whether each mask holds 1, 2, 3 and so on, and they end at several different numbers."""
+    held = [mask.values.keys() - {0, IGNORED} for mask in masks]
+    return all(max(values, default=0) == len(values) for values in held) and len(set(map(len, held)) - {0}) > 2
 
 
 def _are_grey_levels(values: list[int]) -> bool:

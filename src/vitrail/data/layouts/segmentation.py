@@ -34,7 +34,7 @@ def propose(tree: Tree, masks: Masks) -> Iterator[Reading]:
     for found in series.values():
         for photo, files in found.items():
             if photo in pairs:
-                conflict = photo, pairs[photo][0], files[0]
+                conflict = photo, *sorted([pairs[photo][0], files[0]])
             pairs[photo] = files
     names = names_files(tree)
 
@@ -43,7 +43,7 @@ def propose(tree: Tree, masks: Masks) -> Iterator[Reading]:
             photo = tree.path(tree.images[0])
             raise VitrailError(f"no mask has the name of an image: compare {photo} with {tree.path(min(masks.files))}")
         if conflict:
-            photo, first, second = map(tree.path, conflict)
+            photo, first, second = conflict
             raise VitrailError(f"the mask of {photo} could be {first} or {second}: move one kind out of {tree.root}")
         return _load(tree, {image: pairs[image] for image in images}, notes)
 

@@ -66,7 +66,9 @@ def _belongs(table: Table, images: set[str], kind: tuple[DataTask, Evidence], gr
     first = group.tables[0]
     if kind != (group.task, group.evidence) or is_label_table(table.file) != is_label_table(first.file):
         return False
-    return is_label_table(table.file) or 2 * len(images & group.images) < len(images)
+    are_alike = table.header == first.header or (listed_part(table.file) and listed_part(first.file))
+    are_alike = are_alike or name_of(table.file) == name_of(first.file)
+    return is_label_table(table.file) or (bool(are_alike) and 2 * len(images & group.images) < len(images))
 
 
 def _kind(table: Table, is_expected: bool, task: DataTask | None) -> tuple[DataTask, Evidence] | None:
@@ -79,7 +81,7 @@ def _kind(table: Table, is_expected: bool, task: DataTask | None) -> tuple[DataT
     says_captions = "caption" in stem_of(table.file) or (not has_labels and bool(headings & {"caption", "captions"}))
     if says_captions or (has_captions and task == "match"):
         return ("match", Evidence.ANNOTATIONS) if table.columns or is_expected else None
-    if is_expected or has_labels or (_ticked_columns(table) and name_of(table.file) == "_classes.csv"):
+    if is_expected or has_labels or _is_roboflows(table):
         return "classify", Evidence.ANNOTATIONS
     if has_captions:
         return "match", Evidence.HINT
@@ -89,6 +91,11 @@ def _kind(table: Table, is_expected: bool, task: DataTask | None) -> tuple[DataT
     says_labels = is_part or "label" in stem_of(table.file)
     is_clear = len(table.columns) == 1 or _ticked_columns(table)
     return "classify", Evidence.ANNOTATIONS if says_labels and is_clear else Evidence.HINT
+
+
+def _is_roboflows(table: Table) -> bool:
+    """Each of its headings is a class, even "label"."""
+    return name_of(table.file) == "_classes.csv" and bool(_ticked_columns(table))
 
 
 def _all_differ(table: Table) -> bool:
@@ -146,7 +153,7 @@ def _load_labels(
     cells = []
     is_plural = False
     for table in tables:
-        column = _column(table, _LABEL_HEADINGS)
+        column = None if _is_roboflows(table) else _column(table, _LABEL_HEADINGS)
         if column is None:
             for row, names in _ticked(table):
                 written[row.image] += names
