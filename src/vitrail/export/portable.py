@@ -8,22 +8,13 @@ from vitrail.checkpoints import Checkpoint
 from vitrail.engines.graph import Graph, check_close, probe
 from vitrail.engines.runtime import core
 from vitrail.errors import UsageError
-from vitrail.spec import Task, to_json
+from vitrail.registry import task_of
+from vitrail.spec import to_json
 from vitrail.version import __version__
 
 log = logging.getLogger(__name__)
 
 INPUT = "images"
-
-# The method that each task exports, and the names of what it returns.
-_SIGNATURES: dict[Task, tuple[str, tuple[str, ...]]] = {
-    "classify": ("forward", ("logits",)),
-    "segment": ("forward", ("logits",)),
-    "detect": ("forward", ("logits", "boxes")),
-    "embed": ("embed", ("embeddings",)),
-    "reconstruct": ("embed", ("embeddings",)),
-    "match": ("embed", ("embeddings",)),
-}
 
 
 class Portable:
@@ -34,7 +25,8 @@ class Portable:
         self.size = spec.preprocess.fixed_size
         if not self.size and not spec.backbone.any_size_graph:
             raise UsageError("an exported transformer holds one input size: choose it with --size")
-        method, self.outputs = _SIGNATURES[spec.task]
+        method = task_of(spec).exported_method
+        self.outputs = task_of(spec).exported_outputs
         if spec.head and method == "embed":
             log.info("The export holds the image encoder alone.")
         self.graph = Graph(checkpoint.module(), spec.preprocess, method)

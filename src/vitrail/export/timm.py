@@ -16,6 +16,7 @@ from vitrail.checkpoints.timm.names import restore
 from vitrail.engines.graph import Graph, check_close, probe
 from vitrail.errors import UsageError, VitrailError
 from vitrail.export.placing import exporting
+from vitrail.registry import task_of
 from vitrail.seals import PRODUCER
 from vitrail.spec import ResNetSpec, Size, Spec, SwinSpec, ViTSpec
 
@@ -54,7 +55,7 @@ def _cannot_hold(what: str) -> NoReturn:
 def _config(spec: Spec) -> dict[str, Any]:
     backbone = spec.backbone
     rule = spec.preprocess
-    if spec.task not in ("classify", "embed"):
+    if not task_of(spec).is_plain_backbone:
         _cannot_hold(f"a model whose task is to {spec.task}")
     if spec.approximate:
         _cannot_hold("int8 layers" if spec.int8 else "a model that merges tokens or answers in two passes")

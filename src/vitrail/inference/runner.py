@@ -5,8 +5,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from importlib import import_module
-from types import ModuleType
 
 import numpy as np
 
@@ -21,6 +19,7 @@ from vitrail.engines.devices import check_precision, choose_device
 from vitrail.errors import UnreadableImage, UsageError
 from vitrail.planning import check_fits
 from vitrail.ranks import Ranks
+from vitrail.registry import task_of
 from vitrail.results.base import Result
 
 log = logging.getLogger(__name__)
@@ -28,15 +27,10 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Request:
-    """What a prediction is asked for. A task that has no use for a field refuses it."""
+    """The options of a prediction. A task lists those that it uses in `accepts`."""
 
     labels: tuple[str, ...] | None = None
     threshold: float | None = None
-
-    def refuse(self, *names: str, model: str) -> None:
-        for name in names:
-            if getattr(self, name) is not None:
-                raise UsageError(f"{model} takes no --{name}")
 
 
 class Runner:
@@ -50,8 +44,12 @@ class Runner:
         ranks: Ranks = Ranks(),
         make_engine: Callable[[Checkpoint, str, str, str], Engine] = choose_engine,
     ) -> None:
-        self.checkpoint, self.spec, self.ranks = checkpoint, checkpoint.spec, ranks
-        self.device, self.precision = choose_device(device), check_precision(precision)
+        self.checkpoint = checkpoint
+        self.spec = checkpoint.spec
+        self.task = task_of(checkpoint.spec)
+        self.device = choose_device(device)
+        self.precision = check_precision(precision)
+        self.ranks = ranks
         self._make_engine = make_engine
         self._engines: dict[str, Engine] = {}
 
@@ -65,6 +63,9 @@ class Runner:
         return self.engine(method).answer(images if preprocess.fixed_size else map(self._fitting, images), preprocess)
 
     def predict(self, images: Sequence[ImageLike], request: Request = Request()) -> Iterator[Result | UnreadableImage]:
+        for name, value in vars(request).items():
+            if value is not None and name not in self.task.accepts:
+                raise UsageError(f"{self.task.noun} takes no --{name}: leave it out")
         return self.ranks.share(partial(self.task.predict, self, request=request), images)
 
     def embed(self, images: Sequence[ImageLike]) -> Iterator[np.ndarray | UnreadableImage]:
@@ -87,9 +88,3 @@ class Runner:
             chunk = 32 * cores() if self.device == "cpu" else 2048
             return CascadeEngine(self.engine("quick"), partial(self.engine, "full"), self.spec.shortcut.margin, chunk)
         return self._make_engine(self.checkpoint, method, self.device, self.precision)
-
-    @property
-    def task(self) -> ModuleType:
-        if self.spec.task == "embed":
-            raise UsageError("this model has no head, so it cannot predict: use `embed`, or `train` it on your images")
-        return import_module(f"vitrail.inference.{self.spec.task}")

@@ -11,7 +11,6 @@ import torch
 from torch import Tensor, nn
 
 from vitrail.checkpoints import Checkpoint
-from vitrail.data.dataset import Sample
 from vitrail.engines.placement import has_fp8
 from vitrail.engines.pytorch import TorchEngine
 from vitrail.errors import VitrailError
@@ -21,6 +20,7 @@ from vitrail.nn.cascade import Cascade, Shortcut
 from vitrail.optimize.evidence import Drop
 from vitrail.optimize.loss import MARGINS, Passes, Reference
 from vitrail.optimize.pool import Pool
+from vitrail.optimize.problem import Problem
 from vitrail.optimize.quantise import quantise
 from vitrail.optimize.search import describe, search
 from vitrail.optimize.shortcuts import Space, shortcut_of
@@ -42,15 +42,13 @@ _WORTHWHILE = 1.05  # the speed-up that a lever must bring
 class ClassifierSearch:
     """`best` is the fastest model so far that is inside the budget on the confirming images."""
 
-    def __init__(
-        self,
-        runner: Runner,
-        searching: list[Sample],
-        confirming: list[Sample],
-        budget: float,
-        deadline: float,
-    ) -> None:
-        self.runner, self.spec, self.budget, self.deadline = runner, runner.spec, budget, deadline
+    def __init__(self, problem: Problem) -> None:
+        runner = self.runner = problem.runner
+        self.spec = runner.spec
+        self.budget = problem.budget
+        self.deadline = problem.deadline
+        searching = problem.searching
+        confirming = problem.confirming
         assert self.spec.preprocess.fixed_size
         self.size = self.spec.preprocess.fixed_size
         original = runner.checkpoint.module().to(runner.device)

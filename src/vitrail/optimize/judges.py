@@ -6,9 +6,10 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from vitrail.data.dataset import Dataset, Sample
-from vitrail.inference.runner import Request, Runner
+from vitrail.data.dataset import Sample
+from vitrail.inference.runner import Runner
 from vitrail.optimize.evidence import Drop, spares_every_class
+from vitrail.optimize.problem import Problem
 
 Pairs = list[tuple[Sample, Any]]
 
@@ -25,11 +26,12 @@ class Judge(Protocol):
 class ByLabels:
     """A segmenter's mIoU or a detector's mAP."""
 
-    def __init__(self, runner: Runner, dataset: Dataset, request: Request) -> None:
-        self.task = runner.task
-        self.metric, self.class_metric = ("miou", "iou") if runner.spec.task == "segment" else ("map", "ap")
-        self.dataset = dataset
-        self.request = request
+    def __init__(self, problem: Problem, metric: str) -> None:
+        self.task = problem.runner.task
+        self.metric = metric
+        self.class_metric = self.task.class_metric
+        self.dataset = problem.dataset
+        self.request = problem.request
 
     def answer(self, runner: Runner, samples: Sequence[Sample]) -> Iterator[Any]:
         return runner.predict([sample.path for sample in samples], self.request)
@@ -39,6 +41,8 @@ class ByLabels:
         new = self.task.measure(after, self.dataset, ())
         folds = np.subtract(old["_folds"], new["_folds"]).tolist()
         drop = Drop.of_folds(old[self.metric] - new[self.metric], folds, len(before))
+        if not self.class_metric:
+            return drop, True
         old_scores, new_scores = ([row[self.class_metric] for row in each["classes"]] for each in (old, new))
         holders = Counter(index for sample, _ in before for index in sample.classes)
         images = np.array([max(holders[row["index"]], 1) for row in old["classes"]])

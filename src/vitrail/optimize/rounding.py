@@ -12,7 +12,8 @@ from vitrail.engines.pytorch import TorchEngine
 from vitrail.errors import UnreadableImage, VitrailError
 from vitrail.inference.runner import Runner
 from vitrail.optimize.evidence import images_needed
-from vitrail.optimize.judges import Judge, Pairs
+from vitrail.optimize.judges import ByLabels, ByVectors, Judge, Pairs
+from vitrail.optimize.problem import Problem, Solution
 from vitrail.optimize.quantise import quantise
 from vitrail.progress import track
 
@@ -20,10 +21,15 @@ _MOST_TO_CALIBRATE = 48
 _MOST_TO_CONFIRM = 300
 
 
-def optimize_by_rounding(
-    runner: Runner, judge: Judge, searching: list[Sample], confirming: list[Sample], budget: float, deadline: float
-) -> tuple[Checkpoint, dict[str, Any]]:
+def optimize_by_rounding(problem: Problem) -> Solution:
     """Try ever fewer layers, and keep the first choice that is both faster and inside the budget."""
+    runner = problem.runner
+    searching = problem.searching
+    confirming = problem.confirming
+    budget = problem.budget
+    deadline = problem.deadline
+    metric = runner.task.metric
+    judge: Judge = ByLabels(problem, metric) if metric else ByVectors()
     if not confirming or not searching:
         raise VitrailError("there are too few readable images to optimise on")
 

@@ -18,18 +18,15 @@ from vitrail.errors import UsageError
 from vitrail.files import atomic
 from vitrail.inference.runner import Request as PredictionRequest
 from vitrail.inference.runner import Runner
-from vitrail.optimize.classifier import ClassifierSearch
 from vitrail.optimize.evidence import images_needed
 from vitrail.optimize.images import divide
-from vitrail.optimize.judges import ByLabels, ByVectors
-from vitrail.optimize.rounding import optimize_by_rounding
+from vitrail.optimize.problem import Problem
 from vitrail.outputs import claim_model
 from vitrail.planning import gmacs
 from vitrail.results.figures import figure
 
 log = logging.getLogger(__name__)
 
-_DENSE = ("segment", "detect")
 _LARGE_GMACS = 10  # a model above this gets twice the time
 
 
@@ -51,7 +48,7 @@ def optimize(runner: Runner, request: Request, output: Path | None) -> tuple[Che
     """The fastest form of the runner's model that loses at most `max_drop` points on the data, and the report."""
     if runner.spec.approximate:
         raise UsageError("this model is optimised already: start from its original")
-    if runner.spec.task not in _DENSE and not runner.spec.preprocess.fixed_size:
+    if not runner.task.optimizes_any_size and not runner.spec.preprocess.fixed_size:
         raise UsageError("optimize needs a fixed --size")
     if not 0 < request.max_drop < 100 or (request.minutes is not None and not 0 < request.minutes < float("inf")):
         raise UsageError("--max-drop is a number of points between 0 and 100, and --minutes is more than 0")
@@ -74,7 +71,7 @@ def _search(runner: Runner, request: Request) -> tuple[Checkpoint, dict[str, Any
     spec = runner.spec
     dataset = read_dataset(request.data, request.task, request.classes, model=spec)
     asked = PredictionRequest()
-    if spec.task in _DENSE or (spec.task == "classify" and dataset.task != "unlabelled"):
+    if runner.task.optimizes_on_labels(dataset):
         dataset, asked = runner.task.plan_evaluation(spec, dataset)
     seen = Seen.from_bytes(runner.checkpoint.seen)
     images = divide(dataset, request.calibrate, seen, spec.preprocess.pixel_range, request.seed)
@@ -83,11 +80,8 @@ def _search(runner: Runner, request: Request) -> tuple[Checkpoint, dict[str, Any
     minutes = request.minutes or (15 if size and gmacs(spec.backbone, size) < _LARGE_GMACS else 30)
     deadline = request.started + 60 * minutes
     budget = request.max_drop / 100
-    if spec.task == "classify":
-        best, report = ClassifierSearch(runner, images.searching, images.confirming, budget, deadline).run()
-    else:
-        judge = ByLabels(runner, dataset, asked) if spec.task in _DENSE else ByVectors()
-        best, report = optimize_by_rounding(runner, judge, images.searching, images.confirming, budget, deadline)
+    problem = Problem(runner, dataset, asked, images.searching, images.confirming, budget, deadline)
+    best, report = runner.task.optimize(problem)
 
     if not report["levers"] and report["images"] < images_needed(budget):
         report["notes"].append(

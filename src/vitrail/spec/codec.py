@@ -6,7 +6,8 @@ from types import UnionType
 from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from vitrail.errors import VitrailError
-from vitrail.spec.model import Spec
+from vitrail.registry import all_tasks
+from vitrail.spec.model import HeadSpec, Spec
 
 FORMAT_VERSION = 2
 
@@ -38,7 +39,9 @@ def _encode(value: Any) -> Any:
 
 
 def _options(hint: Any) -> list[Any]:
-    """The types that a value may have: the members of a union, or a description and all its subclasses."""
+    """The types that a value may have: the members of a union, the tasks' heads, or a class and its subclasses."""
+    if hint is HeadSpec:
+        return [head for task in all_tasks() for head in task.heads]
     if get_origin(hint) in (Union, UnionType):
         return [option for member in get_args(hint) for option in _options(member)]
     if isinstance(hint, type) and is_dataclass(hint):

@@ -1,21 +1,25 @@
 """A whole model: backbone, head, preprocessing and labels."""
 
 from dataclasses import dataclass, field
-from typing import ClassVar, Literal
+from typing import ClassVar, Protocol
 
 from vitrail.spec.backbones import BackboneSpec
-from vitrail.spec.dense import DetectorSpec, DETRSpec, SegmenterSpec
 from vitrail.spec.preprocess import Preprocess, Size
-from vitrail.spec.pretraining import CLIPSpec, MAESpec
 
-Task = Literal["classify", "embed", "segment", "detect", "reconstruct", "match"]
+
+class HeadSpec(Protocol):
+    """A frozen dataclass that describes a head. Its task lists it in `heads`."""
+
+    @property
+    def task(self) -> str:
+        """The name of that task."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class ClassifierSpec:
     """A linear layer on the pooled vector."""
 
-    task: ClassVar[Literal["classify"]] = "classify"
+    task: ClassVar[str] = "classify"
     multi_label: bool = False  # a sigmoid for each label, in place of one softmax
 
 
@@ -27,9 +31,6 @@ class ShortcutSpec:
     crop: float = 1.0  # the share of each side that it looks at, around the centre
     size: Size  # to which that part is resized
     margin: float = 0.0  # it is sure where its best class leads the next by this much probability
-
-
-HeadSpec = ClassifierSpec | SegmenterSpec | DetectorSpec | DETRSpec | MAESpec | CLIPSpec
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,7 +46,7 @@ class Spec:
     fp8: bool = False  # a GPU that has 8-bit floats may use them in the linear layers
 
     @property
-    def task(self) -> Task:
+    def task(self) -> str:
         return self.head.task if self.head else "embed"
 
     @property
