@@ -35,6 +35,7 @@ def predict(
     from vitrail import outputs
     from vitrail.data.decode import open_to_show
     from vitrail.ranks import Ranks
+    from vitrail.results.base import Result
     from vitrail.results.figures import save_png
     from vitrail.results.files import TABLE_SUFFIXES, mirrored, prediction_file
 
@@ -72,7 +73,7 @@ def predict(
                     raise result
                 if is_writer:
                     save_pictures(index, result)  # this reads the image again, at its full size
-                record["predictions"] = result.records(top)
+                record |= result.row(top)
             except UnreadableImage as error:
                 record["error"] = str(error)
                 failed = True
@@ -82,8 +83,10 @@ def predict(
                 write_record(record)
             if json:
                 print_json(record)
-            elif not output or "error" in record:
-                _print_rows(record, name_width)
+            elif "error" in record:
+                _print_lines(record["path"], [f" error  {record['error']}"], name_width)
+            elif not output and isinstance(result, Result):
+                _print_lines(record["path"], result.lines(top) or ["     -"], name_width)
     raise Exit(int(failed))
 
 
@@ -105,20 +108,8 @@ def _find_inputs(paths: list[Path], masks: Path | None) -> list[Path]:
     return [image for image in images if not is_earlier_mask(image)] or images
 
 
-def _print_rows(record: dict[str, Any], name_width: int) -> None:
-    """One row for each prediction, with the image's name on the first."""
-    if "error" in record:
-        rows = [f" error  {record['error']}"]
-    else:
-        rows = [_describe(prediction) for prediction in record["predictions"]] or ["     -"]
-    name = record["path"]
-    for row in rows:
-        print(printable(f"{name:<{name_width}}  {row}").rstrip(), flush=True)
+def _print_lines(name: str, lines: list[str], name_width: int) -> None:
+    """The image's name stands before the first line."""
+    for line in lines:
+        print(printable(f"{name:<{name_width}}  {line}").rstrip(), flush=True)
         name = " " * len(name)
-
-
-def _describe(prediction: dict[str, Any]) -> str:
-    text = f"{prediction['score']:6.1%}  {prediction['label']}"
-    if "box" in prediction:
-        text += f"  {[round(edge) for edge in prediction['box']]}"
-    return text

@@ -19,6 +19,14 @@ class Result:
         """At most `top` predictions, best first, each with `index`, `label` and `score`, ready for JSON."""
         raise NotImplementedError
 
+    def row(self, top: int | None = None) -> dict[str, Any]:
+        """What `predict --json` prints after the image's path."""
+        return {"predictions": self.records(top)}
+
+    def lines(self, top: int | None = None) -> list[str]:
+        """What `predict` prints after the image's path."""
+        return [f"{record['score']:6.1%}  {record['label']}" for record in self.records(top)]
+
     def draw(self, image: Image.Image) -> Image.Image:
         """A picture of the answer on the upright original `image`."""
         raise NotImplementedError

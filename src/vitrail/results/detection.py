@@ -31,6 +31,10 @@ class Detection(Result):
             for index, score, box in rows
         ]
 
+    def lines(self, top: int | None = None) -> list[str]:
+        boxes = [[round(edge) for edge in record["box"]] for record in self.records(top)]
+        return [f"{line}  {box}" for line, box in zip(super().lines(top), boxes, strict=True)]
+
     def draw(self, image: Image.Image) -> Image.Image:
         from vitrail.results.lettering import font, font_size, one_line
 
