@@ -2,9 +2,12 @@ import os
 import subprocess
 import sys
 import textwrap
+from functools import partial
 from itertools import count, islice
+from pathlib import Path
 
 import numpy as np
+import psutil
 import pytest
 import torch
 from PIL import Image
@@ -203,3 +206,39 @@ def test_the_cache_keeps_to_its_limit_and_clears_what_a_kill_left(tmp_path, monk
                 os.utime(entry, (age, age))
     assert sorted(entry.read_text()[0] for entry in cache.folder().iterdir()) == ["c", "d"]
     assert (tmp_path / "mine.txt").exists()
+
+
+def test_other_code_with_the_same_version_number_has_its_own_cache_entries(tmp_path, monkeypatch):
+    monkeypatch.setenv("VITRAIL_CACHE", str(tmp_path))
+    code_digest = cache.code_digest
+    answers = []
+    for install, source in enumerate(["scale = 1", "scale = 2", "scale = 1"]):
+        package = tmp_path / str(install)
+        (package / "nn").mkdir(parents=True)
+        (package / "nn/block.py").write_text(source)
+        monkeypatch.setattr(cache, "code_digest", partial(code_digest, package))
+        write = lambda text, path: path.write_text(text)  # noqa: E731
+        answers.append(cache.cached("graph", partial(str, install), write, Path.read_text))
+    assert answers == ["0", "1", "0"]
+
+
+@pytest.mark.parametrize(
+    "step", ["torch.jit.trace", "openvino.convert_model", "openvino.Core.compile_model", "openvino.Core.import_model"]
+)
+def test_pytorch_runs_a_graph_that_openvino_cannot(folder, tmp_path, monkeypatch, caplog, step):
+    def fail(*_, **__):
+        raise RuntimeError("Exception from core.cpp:\nno such operation\n")
+
+    expected = scores(folder)
+    monkeypatch.setenv("VITRAIL_CACHE", str(tmp_path))
+    monkeypatch.setattr(step, fail)
+    np.testing.assert_allclose(scores(folder), expected, atol=0.05 if has_bf16() else 1e-5)
+    assert caplog.messages[-1].startswith("PyTorch runs") and caplog.messages[-1].endswith(": no such operation")
+
+
+def test_memory_levels_off_over_hundreds_of_sizes(tmp_path, monkeypatch):
+    monkeypatch.setattr("vitrail.engines.cpu.quota", lambda: 1)  # each thread has kernels of its own
+    model = vitrail.load(tiny_model(tmp_path, BACKBONES["resnet"]), size="native", device="cpu")
+    sizes = np.random.default_rng(0).integers(16, 70, (300, 2))
+    held = [psutil.Process().memory_info().rss for _ in model.stream(noise_image(*size) for size in sizes)]
+    assert held[-1] - held[150] < 40e6

@@ -28,9 +28,11 @@ def has_bf16() -> bool:
     return "BF16" in core().get_property("CPU", "OPTIMIZATION_CAPABILITIES")
 
 
-def prefers_bf16() -> bool:
-    """Whether it does by default. Some processors can convert to bf16 but gain no speed from it."""
-    return core().get_property("CPU", "INFERENCE_PRECISION_HINT") == ov.Type.bf16
+def number_type(precision: str) -> str:
+    """OpenVINO's name for `precision`. "auto" is bf16 only where OpenVINO itself finds that faster."""
+    if precision == "auto":
+        return "bf16" if core().get_property("CPU", "INFERENCE_PRECISION_HINT") == ov.Type.bf16 else "f32"
+    return {"fp32": "f32", "bf16": "bf16"}[precision]
 
 
 class OpenVINOEngine(Engine):
@@ -40,8 +42,7 @@ class OpenVINOEngine(Engine):
     """
 
     def __init__(self, checkpoint: Checkpoint, method: str, precision: str, fallback: Callable[[], Engine]) -> None:
-        in_bf16 = precision == "bf16" or (precision == "auto" and prefers_bf16())
-        self.number_type = "bf16" if in_bf16 else "f32"
+        self.number_type = number_type(precision)
         self.threads = quota() or 0  # at 0, OpenVINO follows the affinity
         self.fallback = fallback
         self.replacement: Engine | None = None
