@@ -76,3 +76,11 @@ def test_the_weights_fit_each_variant(name):
     for variant in model.spec.at_size((20, 40)), model.spec.for_classifier(teacher=True, after_mae=False):
         shapes = {name: tensor.shape for name, tensor in build_backbone(variant).state_dict().items()}
         assert {name: tensor.shape for name, tensor in model.weights_for(variant).items()} == shapes
+
+
+@pytest.mark.parametrize("spec", [*SPECS.values(), replace(VIT, stem="conv")])
+def test_a_stem_with_other_channels_answers_alike_where_channels_repeat(spec):
+    model = randomise(build_backbone(spec, 3))
+    images = torch.randn(2, 3, 16, 16)
+    torch.testing.assert_close(model.with_channels(7)(images[:, [0, 1, 2, 0, 1, 2, 0]]), model(images))
+    torch.testing.assert_close(model.with_channels(1)(images[:, :1]), model(images[:, [0, 0, 0]]))

@@ -55,7 +55,7 @@ def works_on(device: torch.device) -> bool:
 def _has_kernel(part: nn.Module) -> bool:
     """Whether the kernels cover the sizes and settings of `part`."""
     if isinstance(part, SwinStem):
-        return part.patches.patch == 4 and part.norm.normalized_shape[0] in WIDTHS
+        return part.patches.projection.weight.shape[1:] == (3, 4, 4) and part.norm.normalized_shape[0] in WIDTHS
     if isinstance(part, WindowAttention):
         unquantised = isinstance(part.qkv, nn.Linear)
         return unquantised and part.window <= LARGEST_WINDOW and part.width // part.heads in HEAD_WIDTHS

@@ -1,6 +1,7 @@
 """The base class of every image encoder."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from itertools import accumulate
 from typing import Any, ClassVar
 
@@ -31,7 +32,7 @@ class Backbone(nn.Module):
             Backbone.registered[spec] = cls
 
     def forward(self, images: Tensor) -> Tensor:
-        """Normalised images (B, 3, H, W) -> logits (B, K), or the pooled vectors where there are no classes."""
+        """Normalised images (B, C, H, W) -> logits (B, K), or the pooled vectors where there are no classes."""
         return self.head(self.embed(images))
 
     def embed(self, images: Tensor) -> Tensor:
@@ -95,8 +96,23 @@ class Backbone(nn.Module):
         return [layer for layer in self.head.modules() if isinstance(layer, nn.Linear)]
 
     def weights_for(self, variant: Any) -> dict[str, Tensor]:
-        """The state dict, adapted to a `variant` that `spec` returned. Unchanged tensors are shared, not copied."""
-        return self.state_dict()
+        """The state dict for a `variant` that `spec` returned, or one with other `channels`.
+
+        Unchanged tensors are shared, not copied.
+        """
+        weights = self.state_dict()
+        if variant.channels != self.spec.channels:
+            first = next(name for name, part in self.stem.named_modules() if isinstance(part, nn.Conv2d))
+            name = f"stem.{first}.weight"
+            weights[name] = _with_input_channels(weights[name], variant.channels)
+        return weights
+
+    def with_channels(self, channels: int) -> "Backbone":
+        """A copy, with the same head, whose stem reads images of this many channels."""
+        classes = next((layer.out_features for layer in self.classifiers()), 0)
+        changed = build_backbone(replace(self.spec, channels=channels), classes)
+        changed.load_state_dict(self.weights_for(changed.spec))
+        return changed.train(self.training)
 
     def cast_weights(self, dtype: torch.dtype) -> None:
         """For inference under autocast: store in `dtype` the weights that would be cast at every call."""
@@ -107,6 +123,17 @@ class Backbone(nn.Module):
 
 def build_backbone(spec: BackboneSpec, classes: int = 0) -> Backbone:
     return Backbone.registered[type(spec)](spec, classes)
+
+
+def _with_input_channels(weight: Tensor, channels: int) -> Tensor:
+    """A convolution's weight for another number of input channels, which are paired with the old ones in rotation.
+
+    The output is unchanged wherever paired channels are equal: grey for RGB, or six channels that hold RGB twice.
+    """
+    old = weight.shape[1]
+    fewer = min(old, channels)
+    paired = (torch.arange(channels)[:, None] % fewer == torch.arange(old) % fewer).to(weight)  # (new, old)
+    return torch.einsum("oihw,ni->onhw", weight, paired / paired.sum(0)).contiguous()
 
 
 def linear_head(features: int, classes: int) -> nn.Module:

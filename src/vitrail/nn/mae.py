@@ -33,7 +33,7 @@ class Decoder(nn.Module):
             for _ in range(spec.depth)
         )
         self.norm = nn.LayerNorm(spec.width, encoder.eps)
-        self.pixels = nn.Linear(spec.width, 3 * encoder.patch**2)
+        self.pixels = nn.Linear(spec.width, encoder.channels * encoder.patch**2)
         initialise(self)
 
     def forward(self, encoded: Tensor, visible: Tensor, hidden: Tensor, grid: Size) -> Tensor:
@@ -57,6 +57,7 @@ class MAE(nn.Module):
             raise UsageError("an MAE hides whole patches, so it needs a plain ViT: not a Swin, a ResNet or a hybrid")
         self.spec = spec
         self.patch = backbone.patch
+        self.channels = backbone.channels
         self.backbone = ViT(backbone, classes=0)
         self.decoder = Decoder(backbone, spec)
         for part in self.modules():
@@ -90,7 +91,7 @@ class MAE(nn.Module):
         shown = math.prod(grid) - int(hidden.shape[1])
         shuffled = torch.cat([gather_tokens(patches, order[:, :shown]), predicted.float() * deviation + mean], dim=1)
         painted = gather_tokens(shuffled, ranks)
-        squares = painted.reshape(-1, *grid, self.patch, self.patch, 3).permute(0, 5, 1, 3, 2, 4)
+        squares = painted.reshape(-1, *grid, self.patch, self.patch, self.channels).permute(0, 5, 1, 3, 2, 4)
         pictures = squares.flatten(4, 5).flatten(2, 3)[..., : images.shape[2], : images.shape[3]]
         return pictures, (ranks >= shown).float().unflatten(1, grid), (predicted - targets).square().mean((1, 2))
 
@@ -106,9 +107,9 @@ class MAE(nn.Module):
         return self.backbone.spec.grid_at((int(images.shape[2]), int(images.shape[3])))
 
     def _patches(self, images: Tensor) -> Tensor:
-        """(B, 3, H, W) -> (B, N, P)"""
+        """(B, C, H, W) -> (B, N, P)"""
         rows, columns = self._grid(images)
-        squares = pad_to_multiple(images, self.patch).reshape(-1, 3, rows, self.patch, columns, self.patch)
+        squares = pad_to_multiple(images, self.patch).reshape(-1, self.channels, rows, self.patch, columns, self.patch)
         return squares.permute(0, 2, 4, 3, 5, 1).flatten(3).flatten(1, 2)
 
     def _targets(self, patches: Tensor) -> tuple[Tensor, Tensor | float, Tensor | float]:

@@ -20,8 +20,10 @@ class ResNet(Backbone, spec=ResNetSpec):
         self.spec = spec
         net = resnet.ResNet(resnet.Bottleneck if spec.bottleneck else resnet.BasicBlock, list(spec.depths), 1)
         if spec.small_stem:
-            net.conv1 = nn.Conv2d(3, 64, 3, stride=2, padding=1, bias=False)
+            net.conv1 = nn.Conv2d(spec.channels, 64, 3, stride=2, padding=1, bias=False)
             net.maxpool = nn.Identity()
+        elif spec.channels != 3:
+            net.conv1 = nn.Conv2d(spec.channels, 64, 7, stride=2, padding=3, bias=False)
         self.stem = nn.Sequential(OrderedDict(conv=net.conv1, norm=net.bn1, relu=net.relu, pool=net.maxpool))
         self.blocks = nn.ModuleList([*net.layer1, *net.layer2, *net.layer3, *net.layer4])
         self.norm = nn.Identity()

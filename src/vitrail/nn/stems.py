@@ -1,4 +1,4 @@
-"""Stems turn images (B, 3, H, W) into a grid of tokens (B, H / patch, W / patch, D), rounding the grid up."""
+"""Stems turn images (B, C, H, W) into a grid of tokens (B, H / patch, W / patch, D), rounding the grid up."""
 
 import torch.nn.functional as F
 from torch import Tensor, nn
@@ -16,10 +16,10 @@ def pad_to_multiple(images: Tensor, multiple: int) -> Tensor:
 class PatchStem(nn.Module):
     """One linear projection of each square patch."""
 
-    def __init__(self, width: int, patch: int, bias: bool = True) -> None:
+    def __init__(self, width: int, patch: int, bias: bool = True, channels: int = 3) -> None:
         super().__init__()
         self.patch = patch
-        self.projection = nn.Conv2d(3, width, patch, stride=patch, bias=bias)
+        self.projection = nn.Conv2d(channels, width, patch, stride=patch, bias=bias)
 
     def forward(self, images: Tensor) -> Tensor:
         return self.projection(pad_to_multiple(images, self.patch)).permute(0, 2, 3, 1)
@@ -31,7 +31,7 @@ class ConvStem(nn.Module):
     def __init__(self, spec: ViTSpec) -> None:
         super().__init__()
         self.layers = nn.Sequential()
-        channels = 3
+        channels = spec.channels
         for wider in spec.convolution_widths():
             convolution = nn.Conv2d(channels, wider, 3, stride=2, padding=1, bias=False)
             self.layers.append(nn.Sequential(convolution, nn.BatchNorm2d(wider), nn.ReLU()))

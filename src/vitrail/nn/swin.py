@@ -16,7 +16,7 @@ from vitrail.spec import SwinSpec
 class SwinStem(nn.Module):
     def __init__(self, spec: SwinSpec) -> None:
         super().__init__()
-        self.patches = PatchStem(spec.width, spec.patch)
+        self.patches = PatchStem(spec.width, spec.patch, channels=spec.channels)
         self.norm = nn.LayerNorm(spec.width, spec.eps)
 
     def forward(self, images: Tensor) -> Tensor:
@@ -62,7 +62,7 @@ class Swin(Backbone, spec=SwinSpec):
         initialise(self)
 
     def weights_for(self, variant: SwinSpec) -> dict[str, Tensor]:
-        weights = self.state_dict()
+        weights = super().weights_for(variant)
         windows = []  # for each entry of `blocks`
         for stage, window in zip(variant.stages, variant.windows, strict=True):
             windows += [window] * stage.depth

@@ -13,11 +13,12 @@ from vitrail.spec import ViTSpec
 
 
 class Tokenizer(nn.Module):
-    """Images (B, 3, H, W) -> tokens (B, N, D): the learned prefix, then the patches row by row with their positions."""
+    """Images (B, C, H, W) -> tokens (B, N, D): the learned prefix, then the patches row by row with their positions."""
 
     def __init__(self, spec: ViTSpec) -> None:
         super().__init__()
-        self.patches = ConvStem(spec) if spec.stem == "conv" else PatchStem(spec.width, spec.patch, spec.patch_bias)
+        hybrid = spec.stem == "conv"
+        self.patches = ConvStem(spec) if hybrid else PatchStem(spec.width, spec.patch, spec.patch_bias, spec.channels)
         self.positions = Positions(spec)
         # Class, distillation and register tokens. A learned token needs no learned position beside it.
         self.prefix = nn.Parameter(torch.empty(spec.prefix, spec.width).normal_(std=0.02))
@@ -100,7 +101,7 @@ class ViT(Backbone, spec=ViTSpec):
         return x[:, self.spec.prefix :].unflatten(1, grid).permute(0, 3, 1, 2)
 
     def weights_for(self, variant: ViTSpec) -> dict[str, Tensor]:
-        weights = self.state_dict()
+        weights = super().weights_for(variant)
         weights["stem.positions.table"] = self.stem.positions.at(variant.grid).detach().contiguous()
         if variant.distilled and not self.spec.distilled:  # the distillation token starts as a copy of the class token
             weights["stem.prefix"] = torch.cat([weights["stem.prefix"][:1], weights["stem.prefix"]])

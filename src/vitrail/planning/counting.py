@@ -22,7 +22,7 @@ def count_layers(spec: BackboneSpec, size: Size) -> tuple[Layer, ...]:
     names = ["stem"]
     for number, stage in enumerate(spec.stages, 1):
         names += [f"stage {number}"] * stage.depth
-    x = torch.empty(1, 3, *size, device="meta")
+    x = torch.empty(1, spec.channels, *size, device="meta")
     layers = []
     for name, part in zip(names, [backbone.stem, *backbone.blocks], strict=True):
         outputs[:] = [x.numel()]
@@ -48,7 +48,7 @@ def count_model(spec: Spec, size: Size) -> tuple[int, int]:
     with torch.device("meta"):
         module = build(spec).eval()
     with FlopCounterMode(display=False) as counter:
-        module(torch.empty(1, 3, *size, device="meta"))
+        module(torch.empty(1, spec.backbone.channels, *size, device="meta"))
     return _parameters(module), counter.get_total_flops() // 2
 
 

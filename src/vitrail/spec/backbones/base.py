@@ -29,6 +29,8 @@ class Setting(NamedTuple):
 class BackboneSpec(ABC):
     """A subclass adds its fields and `stages`. Everything else has a default."""
 
+    channels: int = 3  # of the input
+
     fine_tuning_rate: ClassVar[float] = 1e-4  # AdamW's peak learning rate at a batch of 16
     global_attention: ClassVar[bool] = False  # whether every token attends to all the others
     can_drop_patches: ClassVar[bool] = False  # whether the blocks can run on any subset of the patches

@@ -27,7 +27,8 @@ class ResNetSpec(BackboneSpec):
 
     def layers(self, size: Size) -> Iterator[cost.Layer]:
         channels = 64
-        yield cost.convolution("stem", cost.downsampled(size, 2), 3, channels, kernel=3 if self.small_stem else 7)
+        kernel = 3 if self.small_stem else 7
+        yield cost.convolution("stem", cost.downsampled(size, 2), self.channels, channels, kernel)
         before = self.grid_at(size)
         if not self.small_stem:
             pooled = 3 * math.prod(before) * channels  # each maximum, and its 64-bit index

@@ -39,7 +39,7 @@ class SwinSpec(BackboneSpec):
         return replace(self, windows=tuple(map(_best_window, grids, self.windows)))
 
     def layers(self, size: Size) -> Iterator[cost.Layer]:
-        stem = cost.linear("patches", self.grid_at(size), 3 * self.patch**2, self.width)
+        stem = cost.linear("patches", self.grid_at(size), self.channels * self.patch**2, self.width)
         yield stem.plus(parameters=3 * self.width)  # a bias and a norm
         for index, (stride, width, _) in enumerate(self.stages):
             name = f"stage {index + 1}"

@@ -124,9 +124,9 @@ class ViTSpec(BackboneSpec):
             tokens = kept
 
     def _stem_layers(self, size: Size) -> Iterator[cost.Layer]:
-        channels = 3 * self.patch**2
+        channels = self.channels * self.patch**2
         if self.stem == "conv":
-            channels = 3
+            channels = self.channels
             for index, width in enumerate(self.convolution_widths(), 1):
                 yield cost.convolution("convolutions", cost.downsampled(size, 2**index), channels, width, kernel=3)
                 channels = width
