@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -49,6 +50,12 @@ class Checkpoint:
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write the native format. Whenever this is interrupted, the folder holds the old model or the new one."""
         native.write(Path(folder), self.spec, self.module().state_dict(), self.extras, self.seen)
+
+    def __getstate__(self) -> dict[str, object]:
+        """A pickle holds the weights themselves, since their file may be gone when it is loaded."""
+        from safetensors.torch import load, save
+
+        return vars(self) | {"tensors": partial(load, save(self.module().state_dict()))}
 
     def _check(self, found: Tensors, wanted: Tensors) -> None:
         faults = {
