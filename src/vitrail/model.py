@@ -168,11 +168,7 @@ class Model:
 
     def embed_text(self, texts: str | Sequence[str]) -> np.ndarray:
         """CLIP's vector for each text, (N, D), in the space of the images' vectors."""
-        if self.spec.task != "match":
-            raise UsageError("only a CLIP model embeds text")
-        from vitrail.inference.match import embed_text
-
-        return embed_text(self.runner, [texts] if isinstance(texts, str) else texts)
+        return self.runner.task.embed_text(self.runner, [texts] if isinstance(texts, str) else texts)
 
     def evaluate(
         self, data: PathLike, *, all: bool = False, task: str | None = None, classes: str | None = None
@@ -202,12 +198,12 @@ class Model:
     ) -> "Model":
         """The fastest form of this model that loses at most `max_drop` points on `data`. It has a `report`."""
         started = time.time()
-        from vitrail.optimize.run import Request, optimize
+        from vitrail.optimize.run import OptimizeOptions, optimize
 
         folder = None if output is None else Path(output)
         more = None if calibrate is None else Path(calibrate)
-        request = Request(Path(data), task, classes, more, max_drop, minutes, seed, started)
-        checkpoint, report = optimize(self.runner, request, folder)
+        options = OptimizeOptions(Path(data), task, classes, more, max_drop, minutes, seed, started)
+        checkpoint, report = optimize(self.runner, options, folder)
         model = Model(self._runner_for(open_checkpoint(folder) if folder else checkpoint))
         model.report = report
         return model

@@ -131,7 +131,9 @@ def test_what_cannot_be_optimised_or_trained_is_refused(run, tmp_path):
 def test_an_encoder_gets_int8_only_inside_a_budget_in_cosine(run, tmp_path, monkeypatch, max_drop):
     """The clock is simulated, so that each model that is timed is faster than the last."""
     clock = (step**0.5 for step in count())
-    monkeypatch.setattr("vitrail.optimize.rounding.time", SimpleNamespace(time=time.time, perf_counter=clock.__next__))
+    monkeypatch.setattr(
+        "vitrail.optimize.eight_bits.time", SimpleNamespace(time=time.time, perf_counter=clock.__next__)
+    )
     original = vitrail.load(tiny_model(tmp_path / "bare", labels=()), precision="fp32", device="cpu")
     fast = original.optimize(run[0] / "data", tmp_path / "fast", max_drop=max_drop)
     assert fast.report["metric"] == "cosine" and bool(fast.spec.int8) == bool(fast.report["levers"]) == (max_drop == 1)

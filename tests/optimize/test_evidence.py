@@ -9,7 +9,7 @@ from support import noise_image
 import vitrail
 from vitrail.optimize.classifier import _of_rare_classes
 from vitrail.optimize.evidence import Drop, images_needed
-from vitrail.optimize.loss import Reference
+from vitrail.optimize.reference import Reference
 
 
 def sure_of(classes):
@@ -30,7 +30,7 @@ def test_a_rare_class_does_not_pay_for_the_budget():
     without_the_rare = sure_of(classes % 2)
     spread = sure_of(np.where(np.arange(2000) % 200 == 0, 1 - classes, classes))
     for logits, is_fair in [(without_the_rare, False), (spread, True)]:
-        assert Drop.of_images(reference.regret(logits)).is_within(0.01)
+        assert Drop.of_images(reference.expected_drop(logits)).is_within(0.01)
         assert reference.spares_every_class(logits, 0.01) == is_fair
 
 

@@ -9,7 +9,7 @@ from support import randomise
 
 from vitrail.nn import Swin, ViT
 from vitrail.optimize.evidence import Drop
-from vitrail.optimize.loss import Reference
+from vitrail.optimize.reference import Reference
 from vitrail.optimize.search import search
 from vitrail.optimize.shortcuts import Space, shortcut_of
 from vitrail.planning import gmacs
@@ -37,9 +37,9 @@ def test_a_smaller_window_keeps_each_offsets_bias():
 
 def test_regret_is_the_probability_given_up():
     reference = Reference(torch.tensor([[0.6, 0.3, 0.1], [0.5, 0.4, 0.1]]).log(), multi_label=False)
-    assert reference.regret(torch.tensor([[0.0, 0, 1], [1, 0, 0]])) == pytest.approx([0.5, 0])
+    assert reference.expected_drop(torch.tensor([[0.0, 0, 1], [1, 0, 0]])) == pytest.approx([0.5, 0])
     several = Reference(torch.tensor([[0.9, 0.4]]).logit(), multi_label=True)
-    assert several.regret(torch.tensor([[1.0, 1.0]])) == pytest.approx([0.2])
+    assert several.expected_drop(torch.tensor([[1.0, 1.0]])) == pytest.approx([0.2])
 
 
 def test_a_loss_over_the_budget_is_seldom_accepted_and_few_images_prove_nothing():

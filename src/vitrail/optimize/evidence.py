@@ -9,49 +9,51 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vitrail.results.intervals import UNSEEN_MISTAKE, jackknife_reach, reach
+from vitrail.results.intervals import UNSEEN_MISTAKE, jackknife_margin, margin_of_error
 
-_CONFIDENCE = 0.9
+_LEVELS = (0.9, 0.975)
 _CLASS_BUDGETS = 2
+_T_QUANTILE = 1.35  # at least Student's t at 90%, from 14 images on
 
 
 @dataclass(frozen=True)
 class Drop:
-    """An estimate of what a model loses, as a fraction of its metric, and how far above it the truth may lie."""
+    """An estimate of what a model loses, as a fraction of its metric, with its one-sided margins of error."""
 
     mean: float
-    reach_90: float  # with 90% confidence
-    reach_975: float
+    error_90: float  # at 90% confidence
+    error_975: float  # at 97.5%, which gives the two-sided 95% interval
 
     @classmethod
     def of_images(cls, losses: np.ndarray) -> "Drop":
         """From each image's own loss."""
         count = len(losses)
         variance = float(losses.var()) / max(count - 1, 1)
-        return cls(float(losses.mean()), *(reach(variance, count, count, level) for level in (_CONFIDENCE, 0.975)))
+        errors = (margin_of_error(variance, count, count, level) for level in _LEVELS)
+        return cls(float(losses.mean()), *errors)
 
     @classmethod
     def of_folds(cls, mean: float, folds: Sequence[float], images: int) -> "Drop":
         """From the loss on all the images, and with each fold of them left out."""
-        return cls(mean, *(jackknife_reach(folds, images, level) for level in (_CONFIDENCE, 0.975)))
+        return cls(mean, *(jackknife_margin(folds, images, level) for level in _LEVELS))
 
     def is_within(self, budget: float) -> bool:
-        return self.mean + self.reach_90 <= budget
+        return self.mean + self.error_90 <= budget
 
     def in_points(self) -> dict[str, float]:
         """With its 95% interval, for the report."""
         return {
             "points": 100 * self.mean,
-            "low": 100 * (self.mean - self.reach_975),
-            "high": 100 * (self.mean + self.reach_975),
+            "low": 100 * (self.mean - self.error_975),
+            "high": 100 * (self.mean + self.error_975),
         }
 
 
 def spares_every_class(drops: np.ndarray, images: np.ndarray, budget: float) -> bool:
-    """Whether no class pays for the others, given each one's mean loss and the number of images that have it."""
+    """Whether each class's mean drop is within its limit, given the number of images that have the class."""
     return bool((drops * images <= _CLASS_BUDGETS * budget * images + UNSEEN_MISTAKE).all())
 
 
 def images_needed(budget: float) -> int:
     """How many confirming images it takes to show that even a model that loses nothing is inside the budget."""
-    return int(np.ceil(1.35 * UNSEEN_MISTAKE / budget))
+    return int(np.ceil(_T_QUANTILE * UNSEEN_MISTAKE / budget))

@@ -20,8 +20,8 @@ log = logging.getLogger(__name__)
 
 _CONFIRMING_SHARE = 0.65  # of the unseen images, where there are no others to search on
 _ENOUGH_TO_SEARCH = 100
-_MOST_IMAGES = 4000  # of each kind: more than any search uses
-_FIRST_OF_EACH_CLASS = 10
+_MAX_IMAGES = 4000  # of each kind: more than any search uses
+_FIRST_OF_EACH_CLASS = 10  # how many images of each class lead the searching images
 
 
 @dataclass(frozen=True)
@@ -42,11 +42,11 @@ def divide(
             f"the model was trained on all {len(selection.roles):,} images or on copies of them, so none can show what "
             "a faster model would lose: give it other images. They need no labels for a classifier or an encoder"
         )
-    unseen = _shuffled(selection.samples, seed)[:_MOST_IMAGES]
+    unseen = _shuffled(selection.samples, seed)[:_MAX_IMAGES]
     taken = {sample.path.resolve() for sample in selection.samples}
     extra = [Sample(path) for path in find_images([calibrate])] if calibrate else []
     others = [sample for sample in (*extra, *dataset.train) if sample.path.resolve() not in taken]
-    searching = list(by_need(others, seed, _FIRST_OF_EACH_CLASS)[:_MOST_IMAGES])
+    searching = list(by_need(others, seed, _FIRST_OF_EACH_CLASS)[:_MAX_IMAGES])
     copies = find_copies([*unseen, *searching], pixel_range)
     groups = copies.groups
 
@@ -54,8 +54,9 @@ def divide(
     confirming_groups = {groups[sample.path] for sample in unseen}
     searching = [sample for sample in searching if groups[sample.path] not in confirming_groups]
     has_parts = bool(dataset.val or dataset.test)
-    if not searching or (not calibrate and not has_parts and len(searching) < min(_ENOUGH_TO_SEARCH, len(unseen) / 2)):
-        # Without regard to class, since there may be more classes than images.
+    are_few = len(searching) < min(_ENOUGH_TO_SEARCH, len(unseen) / 2)
+    if not searching or (are_few and not calibrate and not has_parts):
+        # The split is not stratified, since there may be more classes than images.
         unlabelled = Dataset("unlabelled", train=tuple(Sample(sample.path) for sample in unseen))
         aside = {sample.path for sample in split(unlabelled, groups, seed, _CONFIRMING_SHARE).val}
         confirming = [sample for sample in unseen if sample.path in aside]

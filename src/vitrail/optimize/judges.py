@@ -1,4 +1,4 @@
-"""What a model loses on some images, for the tasks that give no one class an image."""
+"""Measuring the drop between a model's answers and those of a faster form of it."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -24,7 +24,7 @@ class Judge(Protocol):
 
 
 class ByLabels:
-    """A segmenter's mIoU or a detector's mAP."""
+    """The task's own metric, such as a segmenter's mIoU or a detector's mAP."""
 
     def __init__(self, problem: Problem, metric: str) -> None:
         self.task = problem.runner.task
@@ -43,14 +43,15 @@ class ByLabels:
         drop = Drop.of_folds(old[self.metric] - new[self.metric], folds, len(before))
         if not self.class_metric:
             return drop, True
-        old_scores, new_scores = ([row[self.class_metric] for row in each["classes"]] for each in (old, new))
-        holders = Counter(index for sample, _ in before for index in sample.classes)
-        images = np.array([max(holders[row["index"]], 1) for row in old["classes"]])
+        old_scores = [row[self.class_metric] for row in old["classes"]]
+        new_scores = [row[self.class_metric] for row in new["classes"]]
+        counts = Counter(index for sample, _ in before for index in sample.classes)
+        images = np.array([max(counts[row["index"]], 1) for row in old["classes"]])
         return drop, spares_every_class(np.subtract(old_scores, new_scores), images, budget)
 
 
-class ByVectors:
-    """The cosine of each vector with the original's. What all the images share is taken off, or it would flatter."""
+class ByEmbeddings:
+    """The cosine of each embedding with the original's. Both are centred, since a shared mean would raise it."""
 
     metric = "cosine"
 

@@ -20,7 +20,8 @@ from vitrail.spec import Preprocess
 
 log = logging.getLogger(__name__)
 
-_FEWEST_TIMED, _LEAST_SECONDS = 16, 0.5
+_MIN_TIMED_IMAGES = 16
+_MIN_TIMED_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,8 @@ class Pool:
 
     @classmethod
     def read(cls, samples: Sequence[Sample], preprocess: Preprocess) -> "Pool":
-        readable, pixels = [], []
+        readable = []
+        pixels = []
         for sample, item in zip(samples, prepare_each((each.path for each in samples), preprocess), strict=True):
             if isinstance(item, UnreadableImage):
                 log.warning("Left out: %s", item)
@@ -56,15 +58,15 @@ class Pool:
         return torch.from_numpy(np.stack([each[0] for each in outputs]))
 
     def seconds(self, engine: Engine) -> float:
-        """How long an image takes on `engine`, once that is warm and kept full."""
+        """How long an image takes on `engine`, when that is warm and never waits for input."""
 
         def run(count: int) -> float:
             start = time.perf_counter()
             deque(engine.run(islice(cycle(self.pixels), count)), maxlen=0)
             return time.perf_counter() - start
 
-        count = _FEWEST_TIMED
+        count = _MIN_TIMED_IMAGES
         # A long run is repeated, since it may have built a graph or a kernel for a new size of batch.
-        while (elapsed := run(count)) < _LEAST_SECONDS or (elapsed := run(count)) < _LEAST_SECONDS:
+        while (elapsed := run(count)) < _MIN_TIMED_SECONDS or (elapsed := run(count)) < _MIN_TIMED_SECONDS:
             count *= 4
         return elapsed / count

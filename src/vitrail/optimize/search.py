@@ -7,7 +7,7 @@ from functools import cache
 
 from torch import Tensor
 
-from vitrail.optimize.loss import MARGINS, Passes, Reference
+from vitrail.optimize.reference import MARGINS, Passes, Reference
 from vitrail.optimize.shortcuts import Point, Space
 from vitrail.planning import gmacs
 from vitrail.spec import ShortcutSpec
@@ -36,7 +36,7 @@ def search(
     run = cache(run)
 
     def sharpened(spec: ShortcutSpec, count: int) -> Tensor:
-        return run(spec, count) * reference[:count].sharpening(run(spec, count))
+        return run(spec, count) * reference[:count].logit_scale(run(spec, count))
 
     def cost(spec: ShortcutSpec) -> float:
         return gmacs(spec.backbone, spec.size) / gmacs(space.backbone, space.size)
@@ -50,7 +50,9 @@ def search(
 
     def repeats(spec: ShortcutSpec) -> float:
         passes = Passes(sharpened(spec, len(reference.logits)), reference.logits, reference.multi_label)
-        fitting = [each for each in MARGINS if reference.regret(passes.answers(each)).mean() <= _USABLE_BUDGET * budget]
+        fitting = [
+            each for each in MARGINS if reference.expected_drop(passes.answers(each)).mean() <= _USABLE_BUDGET * budget
+        ]
         share = float(passes.repeats(min(fitting, default=1.0)).float().mean())
         log.info("%s costs %.0f%% and needs %.0f%% repeated.", describe(spec), 100 * cost(spec), 100 * share)
         return share
@@ -75,7 +77,7 @@ def search(
         if time.time() > deadline:
             break
     spec = space.spec(best)
-    return spec, reference[:_RANKING_IMAGES].sharpening(run(spec, _RANKING_IMAGES))
+    return spec, reference[:_RANKING_IMAGES].logit_scale(run(spec, _RANKING_IMAGES))
 
 
 def describe(spec: ShortcutSpec) -> str:

@@ -1,4 +1,4 @@
-"""How far a figure may be off, given how few pictures it comes from.
+"""Confidence intervals of figures.
 
 `groups` has a number for each image. Copies of one picture share theirs, and count as one picture. A function that
 measures a stream of answers reads its `groups` only after the last answer.
@@ -11,7 +11,7 @@ import numpy as np
 
 _NORMAL_95 = 1.959964
 _FOLDS = 20
-UNSEEN_MISTAKE = 0.5  # of a picture, added to the variance: a few pictures without a mistake prove nothing
+UNSEEN_MISTAKE = 0.5  # half a wrong picture is added to the variance, so that a perfect score has a margin too
 
 
 def as_groups(groups: Sequence[int], images: int) -> np.ndarray:
@@ -20,7 +20,7 @@ def as_groups(groups: Sequence[int], images: int) -> np.ndarray:
 
 
 def effective_count(groups: np.ndarray) -> float:
-    """How many independent images these are worth (Kish, 1965)."""
+    """The effective sample size (Kish, 1965)."""
     sizes = np.unique(groups, return_counts=True)[1]
     return float(sizes.sum() ** 2 / np.square(sizes).sum())
 
@@ -42,8 +42,8 @@ def leave_out_folds(figure: Callable[[np.ndarray], float], groups: np.ndarray) -
     return [figure(folds != fold) for fold in range(count)] if count > 1 else []
 
 
-def reach(variance: float, parts: int, pictures: float, confidence: float) -> float:
-    """How far above its estimate a true figure lies at most. The `variance` was estimated from that many `parts`."""
+def margin_of_error(variance: float, parts: int, pictures: float, confidence: float) -> float:
+    """One-sided, by Student's t. The `variance` of the figure was estimated from that many `parts`."""
     from scipy.special import stdtrit
 
     if parts < 2:
@@ -51,9 +51,9 @@ def reach(variance: float, parts: int, pictures: float, confidence: float) -> fl
     return float(stdtrit(parts - 1, confidence) * math.sqrt(variance + (UNSEEN_MISTAKE / pictures) ** 2))
 
 
-def jackknife_reach(folds: Sequence[float], pictures: float, confidence: float) -> float:
-    """The `reach` of a figure, from the values of `leave_out_folds`."""
-    return reach((len(folds) - 1) * float(np.var(folds or [0])), len(folds), pictures, confidence)
+def jackknife_margin(folds: Sequence[float], pictures: float, confidence: float) -> float:
+    """The `margin_of_error` of a figure, from the values of `leave_out_folds`."""
+    return margin_of_error((len(folds) - 1) * float(np.var(folds or [0])), len(folds), pictures, confidence)
 
 
 def jackknife_figure(
@@ -62,6 +62,6 @@ def jackknife_figure(
     """A figure from 0 to 1 and its 95% interval by the jackknife. The `main` one keeps its folds, for `optimize`."""
     value = figure(np.ones(len(groups), bool))
     folds = leave_out_folds(figure, groups)
-    half = jackknife_reach(folds, effective_count(groups), 0.975)
+    half = jackknife_margin(folds, effective_count(groups), 0.975)
     interval = [max(value - half, 0.0), min(value + half, 1.0)]
     return {name: value, "interval": interval, "_folds": folds} if main else {name: value, f"{name}_interval": interval}

@@ -25,12 +25,12 @@ class ClassifierSpec:
 
 @dataclass(frozen=True, kw_only=True)
 class ShortcutSpec:
-    """A cheap copy of a classifier that answers first. The classifier itself sees only the images it is unsure of."""
+    """The quick pass of a classifier: a cheaper copy of it that answers first. "Shortcut" is its stored name."""
 
     backbone: BackboneSpec
     crop: float = 1.0  # the share of each side that it looks at, around the centre
     size: Size  # to which that part is resized
-    margin: float = 0.0  # it is sure where its best class leads the next by this much probability
+    margin: float = 0.0  # the full pass follows when the top two probabilities are closer than this
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,7 +42,7 @@ class Spec:
     preprocess: Preprocess = field(default_factory=Preprocess)
     labels: tuple[str, ...] = ()
     int8: tuple[str, ...] = ()  # the layers that compute on integers
-    shortcut: ShortcutSpec | None = None
+    shortcut: ShortcutSpec | None = None  # the quick pass
     fp8: bool = False  # a GPU that has 8-bit floats may use them in the linear layers
 
     @property
@@ -56,5 +56,5 @@ class Spec:
 
     @property
     def approximate(self) -> bool:
-        """Whether the model rounds or picks tokens, so that two correct engines can differ visibly."""
+        """Whether the model is quantised or skips work, so that two correct engines can differ visibly."""
         return bool(self.int8 or self.fp8 or self.shortcut or self.backbone.approximation)

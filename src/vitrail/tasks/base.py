@@ -95,6 +95,6 @@ class Task(ABC, Generic[R]):
 
     def optimize(self, problem: Problem) -> Solution:
         """By default, quantise as many layers as the budget for `metric` allows."""
-        from vitrail.optimize.rounding import optimize_by_rounding
+        from vitrail.optimize.eight_bits import search_eight_bits
 
-        return optimize_by_rounding(problem)
+        return search_eight_bits(problem)

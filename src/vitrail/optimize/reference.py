@@ -1,4 +1,4 @@
-"""What a cheaper model loses, measured against the original's own probabilities rather than against noisy labels."""
+"""What a faster classifier loses, measured against the original's probabilities, which are less noisy than labels."""
 
 from dataclasses import dataclass
 
@@ -9,6 +9,8 @@ from torch import Tensor
 
 from vitrail.nn.cascade import margins
 from vitrail.optimize.evidence import spares_every_class
+
+MARGINS = tuple(step / 50 for step in range(50, -1, -1))  # from the full pass for every image to the full pass for none
 
 
 @dataclass(frozen=True)
@@ -25,30 +27,34 @@ class Reference:
         """(N, K), true for each label that `logits` give."""
         return logits > 0 if self.multi_label else F.one_hot(logits.argmax(1), logits.shape[1]).bool()
 
-    def regret(self, logits: Tensor) -> np.ndarray:
+    def expected_drop(self, logits: Tensor) -> np.ndarray:
         """For each image, how much less likely the original thinks these answers than its own."""
         changes = self.decisions(self.logits).float() - self.decisions(logits).float()
-        worth = 2 * self.logits.sigmoid() - 1 if self.multi_label else self.logits.softmax(1)
-        return (changes * worth).sum(1).clamp(max=1).numpy()
+        gains = 2 * self.logits.sigmoid() - 1 if self.multi_label else self.logits.softmax(1)
+        return (changes * gains).sum(1).clamp(max=1).numpy()
 
     def spares_every_class(self, logits: Tensor, budget: float) -> bool:
         """Whether no class loses much more than the budget. An image is of the classes that the original gives it."""
         own = self.decisions(self.logits)
         lost = own & ~self.decisions(logits)
         images = own.sum(0).clamp(min=1)
-        drops = (lost * torch.from_numpy(self.regret(logits))[:, None]).sum(0) / images
+        drops = (lost * torch.from_numpy(self.expected_drop(logits))[:, None]).sum(0) / images
         return spares_every_class(drops.numpy(), images.numpy(), budget)
+
+    def is_right(self, logits: Tensor, truth: Tensor) -> Tensor:
+        """For each image, 1 if the decisions of `logits` are all those of `truth` (N, K), and else 0."""
+        return (self.decisions(logits) == truth).all(1).float()
 
     def divergence(self, logits: Tensor) -> Tensor:
         """For each image, the Kullback-Leibler divergence from the original's probabilities."""
-        own, other = (self._log_probabilities(each.float()) for each in (self.logits, logits))
+        own = self._log_probabilities(self.logits.float())
+        other = self._log_probabilities(logits.float())
         return F.kl_div(other, own, log_target=True, reduction="none").sum(1).clamp(min=0)
 
-    def sharpening(self, logits: Tensor) -> float:
-        """The factor that makes `logits` as confident as the original would have them be."""
-        return min(
-            np.geomspace(0.6, 1.7, 15).tolist(), key=lambda factor: float(self.divergence(factor * logits).mean())
-        )
+    def logit_scale(self, logits: Tensor) -> float:
+        """The inverse temperature that brings `logits` closest to the original's probabilities."""
+        scales = np.geomspace(0.6, 1.7, 15).tolist()
+        return min(scales, key=lambda scale: float(self.divergence(scale * logits).mean()))
 
     def _log_probabilities(self, logits: Tensor) -> Tensor:
         return F.logsigmoid(torch.cat([logits, -logits], dim=1)) if self.multi_label else logits.log_softmax(1)
@@ -63,10 +69,8 @@ class Passes:
     multi_label: bool
 
     def repeats(self, margin: float) -> Tensor:
+        """For each image, whether it takes the full pass."""
         return margins(self.quick, self.multi_label) < margin
 
     def answers(self, margin: float) -> Tensor:
         return torch.where(self.repeats(margin)[:, None], self.full, self.quick)
-
-
-MARGINS = tuple(step / 50 for step in range(50, -1, -1))  # from repeating every image to repeating none
