@@ -68,7 +68,8 @@ def test_drawings_and_exports_use_the_range(classifiers, tmp_path):
     root, _ = classifiers["12 bits"]
     done = cli("predict", root / "data/val/bright/12.png", "--model", root / "model", "--draw", tmp_path / "drawn")
     assert done.returncode == 0, done.stderr
-    assert np.median(Image.open(tmp_path / "drawn/12.png")) > 64
+    drawn = np.asarray(Image.open(tmp_path / "drawn/12.png").convert("L"))
+    assert np.array_equal(drawn[:32, :32], texture(12))
 
     vitrail.load(root / "model").export(tmp_path / "model.onnx")
     metadata = {entry.key: entry.value for entry in onnx.load(tmp_path / "model.onnx").metadata_props}
