@@ -1,4 +1,4 @@
-"""`load` and `Model`: the Python face of every verb."""
+"""`load` and `Model`: the Python interface to every command."""
 
 import logging
 import os
@@ -33,7 +33,7 @@ log = logging.getLogger(__name__)
 PathLike = str | os.PathLike[str]
 Images = ImageLike | Iterable[ImageLike]
 
-_PART = 64  # images taken from a generator at a time
+_CHUNK = 64  # images taken from a generator at a time
 
 
 def load(
@@ -136,7 +136,7 @@ class Model:
         """One image gives one result. A folder or many give a list, with the error in place of an unreadable one."""
         results = list(self.stream(images, labels=labels, threshold=threshold))
         if _is_one(images):
-            return _raising(results[0])
+            return _value_or_raise(results[0])
         for result in results:
             if isinstance(result, UnreadableImage):
                 log.warning("%s", result)
@@ -151,7 +151,7 @@ class Model:
         if isinstance(labels, str):
             labels = [label.strip() for label in labels.split(",") if label.strip()]
         request = Request(None if labels is None else tuple(labels), threshold)
-        for listed in _lists(images):
+        for listed in _in_chunks(images):
             results = track(self.runner.predict(listed, request), "Predicting", len(listed))
             for image, result in zip(listed, results, strict=True):
                 if isinstance(result, Result) and isinstance(image, Path):
@@ -161,8 +161,8 @@ class Model:
     def embed(self, images: Images) -> np.ndarray:
         """One vector an image, (N, D). An unreadable image raises, since a missing row would shift the others."""
         vectors: list[np.ndarray] = []
-        for listed in _lists(images):
-            vectors += map(_raising, track(self.runner.embed(listed), "Embedding", len(listed)))
+        for listed in _in_chunks(images):
+            vectors += map(_value_or_raise, track(self.runner.embed(listed), "Embedding", len(listed)))
         width = getattr(self.spec.head, "features", self.spec.backbone.features)
         return np.stack(vectors) if vectors else np.empty((0, width), np.float32)
 
@@ -201,8 +201,8 @@ class Model:
         from vitrail.optimize.run import OptimizeOptions, optimize
 
         folder = None if output is None else Path(output)
-        more = None if calibrate is None else Path(calibrate)
-        options = OptimizeOptions(Path(data), task, classes, more, max_drop, minutes, seed, started)
+        calibrate = None if calibrate is None else Path(calibrate)
+        options = OptimizeOptions(Path(data), task, classes, calibrate, max_drop, minutes, seed, started)
         checkpoint, report = optimize(self.runner, options, folder)
         model = Model(self._runner_for(open_checkpoint(folder) if folder else checkpoint))
         model.report = report
@@ -221,6 +221,11 @@ class Model:
     def _runner_for(self, checkpoint: Checkpoint) -> Runner:
         return Runner(checkpoint, self._runner.device, self._runner.precision, self._runner.ranks)
 
+    def __getstate__(self) -> dict[str, object]:
+        """The runner has the module's present weights, so the copy needs no module of its own yet."""
+        runner = self.runner
+        return vars(self) | {"_runner": runner, "_module": None}
+
     def __repr__(self) -> str:
         return f"<vitrail.Model to {self.spec.task}, {len(self.spec.labels)} labels, on {self._runner.device}>"
 
@@ -231,17 +236,17 @@ def _is_one(images: object) -> bool:
     return is_one_image(images)
 
 
-def _lists(images: Any) -> Iterator[list[ImageLike]]:
-    """The images, with each folder replaced by the files in it. A generator, which may be endless, comes in parts."""
+def _in_chunks(images: Any) -> Iterator[list[ImageLike]]:
+    """The images, with each folder replaced by the files in it. A generator, which may be endless, comes in chunks."""
     alone = isinstance(images, str | os.PathLike) or _is_one(images) or not isinstance(images, Iterable)
     given = iter([images] if alone else images)
-    limit = _PART if isinstance(images, Iterator) else None
-    while part := list(islice(given, limit)):
-        found = (find_images([Path(image)]) if isinstance(image, str | os.PathLike) else [image] for image in part)
+    limit = _CHUNK if isinstance(images, Iterator) else None
+    while chunk := list(islice(given, limit)):
+        found = (find_images([Path(image)]) if isinstance(image, str | os.PathLike) else [image] for image in chunk)
         yield list(chain.from_iterable(found))
 
 
-def _raising(value: Any) -> Any:
+def _value_or_raise(value: Any) -> Any:
     if isinstance(value, UnreadableImage):
         raise value
     return value

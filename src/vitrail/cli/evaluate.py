@@ -7,7 +7,7 @@ from typer import Exit, Option
 import vitrail
 from vitrail.catalog import DEFAULT
 from vitrail.cli.options import Arch, Classes, Data, Device, Json, Precision, Size, Source, Task
-from vitrail.cli.printing import print_figures, print_json
+from vitrail.cli.printing import print_figures
 
 
 def evaluate(
@@ -26,5 +26,5 @@ def evaluate(
     model = vitrail.load(source, arch=arch, size=size, precision=precision, device=device, distributed=True)
     figures = model.evaluate(data, all=everything, task=task, classes=classes)
     if model.runner.ranks.first:
-        (print_json if json else print_figures)(figures)
+        print_figures(figures, json)
     raise Exit(int(bool(figures["unreadable"])))

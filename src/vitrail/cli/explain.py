@@ -21,7 +21,7 @@ def explain(
     target: Annotated[str | None, Option(metavar="LABEL", help="A label or index; the likeliest if left out.")] = None,
     layer: Annotated[int | None, Option(metavar="L", help="For attention: a layer from 0; else the last.")] = None,
     head: Annotated[int | None, Option(metavar="H", help="For attention: a head from 0; else their mean.")] = None,
-    point: Annotated[str | None, Option(metavar="X,Y", help="For attention and rollout: the pixel that asks.")] = None,
+    point: Annotated[str | None, Option(metavar="X,Y", help="For attention and rollout: the query's pixel.")] = None,
     arch: Arch = None,
     size: Size = None,
     precision: Precision = "auto",
@@ -37,7 +37,7 @@ def explain(
     if output.suffix.lower() != ".png":
         raise UsageError(f"--output is a .png file, not {output}")
     if os.path.realpath(output) == os.path.realpath(image):
-        raise UsageError(f"{output} is the input, so it stays: name another file for the output")
+        raise UsageError(f"{output} is the input image: name another file for the output")
     pixel = None if point is None else _parse_point(point)
     methods = None if method.lower() == "all" else [method]
     with outputs.claim([output]):

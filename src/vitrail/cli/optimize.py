@@ -10,12 +10,14 @@ from vitrail.catalog import DEFAULT
 from vitrail.cli.options import Arch, Classes, Data, Device, Json, Precision, Seed, Size, Source, Task
 from vitrail.cli.printing import print_json
 
+_DROP = "{points:.2f} points (95% interval {low:.2f} to {high:.2f})"
+
 
 def optimize(
     data: Data,
     output: Annotated[Path, Option(metavar="DIR", help="The model folder to write.")],
     source: Source = DEFAULT,
-    max_drop: Annotated[float, Option(metavar="POINTS", help="The top-1, mIoU, mAP or cosine to spare.")] = 1.0,
+    max_drop: Annotated[float, Option(metavar="POINTS", help="The largest drop in top-1, mIoU, mAP or cosine.")] = 1.0,
     calibrate: Annotated[Path | None, Option(metavar="PATH", help="More images to search on, unlabelled.")] = None,
     minutes: Annotated[float | None, Option(metavar="N", help="The most time to take: 15, or 30 if large.")] = None,
     task: Task = None,
@@ -35,17 +37,14 @@ def optimize(
     if json:
         print_json({name: value for name, value in report.items() if name != "curve"})
         return
-    lines = {
-        "speed": f"{report['speedup']:.2f} times the original's, {report['images_per_second']:.1f} images a second"
-    }
+    speed = f"{report['speedup']:.2f} times the original's, {report['images_per_second']:.1f} images a second"
+    lines = {"speed": speed}
     if "agreement" in report:
-        lines["agreement"] = (
-            f"{report['agreement']:.1%} of {report['images']} images that neither training nor the search saw"
-        )
-    for name in filter(report.__contains__, ("expected_drop", "drop")):
-        lines[name.replace("_", " ")] = "{points:.2f} points (95% interval {low:.2f} to {high:.2f})".format(
-            **report[name]
-        )
+        images = f"{report['images']} images that neither training nor the search saw"
+        lines["agreement"] = f"{report['agreement']:.1%} of {images}"
+    for name in ("expected_drop", "drop"):
+        if name in report:
+            lines[name.replace("_", " ")] = _DROP.format(**report[name])
     lines["by"] = "; ".join(report["levers"]) or "nothing: the model is unchanged"
     for name, line in lines.items():
         print(f"{name:<14} {line}")

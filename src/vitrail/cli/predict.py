@@ -53,9 +53,12 @@ def predict(
         if is_writer:
             stack.enter_context(outputs.claim(files, [folder for folder in (draw, masks) if folder], images))
         model = vitrail.load(source, arch=arch, size=size, precision=precision, device=device, distributed=True)
-        if masks and not model.runner.task.has_masks:
-            raise UsageError("--masks needs a model that segments")
-        write_record = stack.enter_context(prediction_file(output)) if output and is_writer else None
+        task = model.runner.task
+        if masks and not task.has_masks:
+            raise UsageError("--masks needs a model that segments: for any other, use --draw")
+        write_record = None
+        if output and is_writer:
+            write_record = stack.enter_context(prediction_file(output, task.columns(model.spec)))
 
         def save_pictures(index: int, result: Any) -> None:
             if drawings:

@@ -1,4 +1,4 @@
-"""Results on standard output. Users' text is shown as it is, and never acts on the terminal."""
+"""Results on standard output. Control characters in users' text are escaped, so that the terminal shows them."""
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
@@ -23,15 +23,20 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
     widths = [max(map(cell_len, column)) for column in columns]
     numeric = [all(cell[:1] in "+-0123456789" for cell in column[1:]) for column in columns]
     for row in table:
-        gaps = (" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
-        cells = (gap + cell if right else cell + gap for cell, gap, right in zip(row, gaps, numeric, strict=True))
+        cells = []
+        for cell, width, is_numeric in zip(row, widths, numeric, strict=True):
+            padding = " " * (width - cell_len(cell))
+            cells.append(padding + cell if is_numeric else cell + padding)
         print("  ".join(cells).rstrip(), flush=True)
 
 
-def print_figures(figures: Mapping[str, Any]) -> None:
+def print_figures(figures: Mapping[str, Any], as_json: bool) -> None:
     """An evaluation: the table by class, the overall figures, and which images they come from."""
     from vitrail.results.tables import class_rows, overall_rows
 
+    if as_json:
+        print_json(figures)
+        return
     for rows in filter(None, (class_rows(figures), overall_rows(figures))):
         print_table(list(rows[0]), (list(row.values()) for row in rows))
         print()

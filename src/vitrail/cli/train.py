@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Exit, Option
 
 from vitrail.cli.options import Arch, Classes, Data, Device, Json, Precision, Seed, Size, Task
-from vitrail.cli.printing import print_figures, print_json
+from vitrail.cli.printing import print_figures
 from vitrail.ranks import Ranks
 
 
@@ -33,7 +33,7 @@ def train(
     json: Json = False,
 ) -> None:
     """Learn to classify, segment or detect, as the layout of DATA says."""
-    started = time.time()  # importing torch counts too
+    started = time.time()  # before the imports, since --minutes includes them
     from vitrail.training.options import Options
 
     options = Options(
@@ -55,5 +55,5 @@ def train(
 
     figures = run.train(data, output, options, resume, device, precision, started)
     if Ranks.join().first:
-        (print_json if json else print_figures)(figures)
+        print_figures(figures, json)
     raise Exit(int(bool(figures["unreadable"])))

@@ -55,10 +55,12 @@ def measure(runner: Runner, dataset: Dataset, samples: Sequence[Sample], groups:
                 log.warning("%s", result)
                 unreadable.append(str(sample.path))
             else:
-                measured_groups.append(groups.get(sample.path, -1 - number))
+                measured_groups.append(groups.get(sample.path, -1 - number))  # by default, a group of its own
                 yield sample, result
         if not measured_groups:
-            raise VitrailError("there is no readable image to evaluate on")
+            raise VitrailError(
+                "there is no readable image to evaluate on: see the warnings above for each file's fault"
+            )
 
     figures = task.measure(answers(), dataset, measured_groups)
     return {"images": len(measured_groups), **figures, "unreadable": unreadable}

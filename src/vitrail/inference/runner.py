@@ -1,28 +1,26 @@
 """A checkpoint on a device."""
 
-import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import tee
+from pathlib import Path
 
 import numpy as np
 
 from vitrail.checkpoints import Checkpoint
 from vitrail.data.decode import ImageLike, image_size
 from vitrail.data.frame import Frame
-from vitrail.data.prefetch import cores
 from vitrail.engines.base import Answer, Engine
 from vitrail.engines.cascade import CascadeEngine
 from vitrail.engines.choose import choose_engine
 from vitrail.engines.devices import check_precision, choose_device
-from vitrail.errors import UnreadableImage, UsageError
+from vitrail.errors import UnreadableImage, UsageError, VitrailError
 from vitrail.planning import check_fits
 from vitrail.ranks import Ranks
 from vitrail.registry import task_of
 from vitrail.results.base import Result
-
-log = logging.getLogger(__name__)
+from vitrail.threads import cores
 
 
 @dataclass(frozen=True)
@@ -34,7 +32,7 @@ class Request:
 
 
 class Runner:
-    """Makes an engine for each method of the module when it is first needed, and hands images to the task's code."""
+    """Makes an engine for each method of the module when it is first needed, and passes images to the task."""
 
     def __init__(
         self,
@@ -60,7 +58,12 @@ class Runner:
 
     def answer(self, images: Iterable[ImageLike], method: str = "forward") -> Iterator[Answer | UnreadableImage]:
         preprocess = self.spec.preprocess
-        return self.engine(method).answer(images if preprocess.fixed_size else map(self._fitting, images), preprocess)
+        engine = self.engine(method)
+        if preprocess.fixed_size:
+            return engine.answer(images, preprocess)
+        ahead, checked = tee(map(self._check_size, images))
+        answers = engine.answer((image for image in ahead if not isinstance(image, UnreadableImage)), preprocess)
+        return (image if isinstance(image, UnreadableImage) else next(answers) for image in checked)
 
     def predict(self, images: Sequence[ImageLike], request: Request = Request()) -> Iterator[Result | UnreadableImage]:
         for name, value in vars(request).items():
@@ -72,19 +75,25 @@ class Runner:
         for answer in self.ranks.share(partial(self.answer, method="embed"), images):
             yield answer.outputs[0] if isinstance(answer, Answer) else answer
 
-    def _fitting(self, image: ImageLike) -> ImageLike:
-        """`image`, unless its own size is more than the model can take here."""
-        with suppress(UnreadableImage):
-            original = image_size(image)
-            check_fits(
-                self.spec, Frame.of(original, self.spec.preprocess).size, training=False, batch=1, device=self.device
-            )
+    def __getstate__(self) -> dict[str, object]:
+        """Engines cannot be pickled. The copy makes its own."""
+        return vars(self) | {"_engines": {}}
+
+    def _check_size(self, image: ImageLike) -> ImageLike | UnreadableImage:
+        """`image`, or an error if its own size is more than the model can take here."""
+        try:
+            size = Frame.of(image_size(image), self.spec.preprocess).size
+            check_fits(self.spec, size, training=False, batch=1, device=self.device)
+        except UnreadableImage as error:
+            return error.with_traceback(None)
+        except VitrailError as error:
+            return UnreadableImage(f"{image if isinstance(image, Path) else 'the image'} is too large: {error}")
         return image
 
     def _new_engine(self, method: str) -> Engine:
         if size := self.spec.preprocess.fixed_size:
             check_fits(self.spec, size, training=False, batch=1, device=self.device)
         if method == "forward" and self.spec.shortcut:
-            chunk = 32 * cores() if self.device == "cpu" else 2048
+            chunk = 32 * cores() if self.device == "cpu" else 2048  # images that take the quick pass in a row
             return CascadeEngine(self.engine("quick"), partial(self.engine, "full"), self.spec.shortcut.margin, chunk)
         return self._make_engine(self.checkpoint, method, self.device, self.precision)

@@ -40,14 +40,16 @@ def embed_text(runner: Runner, texts: Sequence[str]) -> np.ndarray:
     """One unit vector a text, (N, D), with no prompt around it."""
     import torch
 
-    head, texts = runner.spec.head, list(texts)
+    head = runner.spec.head
+    texts = list(texts)
     assert isinstance(head, CLIPSpec)
     if others := [repr(text) for text in texts if not isinstance(text, str)]:
         raise UsageError(f"only strings can be embedded as text, not {some(others, 1)}")
     tokenizer = Tokenizer(tokenizer_file(runner.checkpoint), head)
     if cut := tokenizer.count_cut(texts):
         log.warning("The model reads only the first %d tokens of a text, so %d were cut short.", head.context, cut)
-    tower, vectors = _tower(runner)[0], np.empty((len(texts), head.features), np.float32)
+    tower, _ = _tower(runner)
+    vectors = np.empty((len(texts), head.features), np.float32)
     by_length = sorted(range(len(texts)), key=lambda index: len(texts[index]))  # so that there is little padding
     for start in range(0, len(texts), _TEXTS_PER_BATCH):
         batch = by_length[start : start + _TEXTS_PER_BATCH]
@@ -67,17 +69,18 @@ def tokenizer_file(checkpoint: Checkpoint) -> Path:
 
 def caption_weights(runner: Runner, captions: Sequence[str]) -> np.ndarray:
     """The weights (K, D) that turn an image's embedding into a logit for each caption."""
-    return _scale(runner) * embed_text(runner, captions)
+    return _logit_scale(runner) * embed_text(runner, captions)
 
 
 def zero_shot_weights(runner: Runner, labels: Sequence[str]) -> np.ndarray:
     """The weights (K, D) of a linear classifier: the mean direction of each label's prompts, over the temperature."""
-    prompts, checkpoint = [_prompts(name) for name in _names(labels)], runner.checkpoint
+    prompts = [_prompts(name) for name in _names(labels)]
+    checkpoint = runner.checkpoint
 
     def make() -> np.ndarray:
         vectors = embed_text(runner, [text for texts in prompts for text in texts])
         sums = np.add.reduceat(vectors, np.cumsum([0, *map(len, prompts[:-1])]))
-        return _scale(runner) * sums / np.linalg.norm(sums, axis=1, keepdims=True)
+        return _logit_scale(runner) * sums / np.linalg.norm(sums, axis=1, keepdims=True)
 
     def write(weights: np.ndarray, path: Path) -> None:
         with path.open("wb") as file:
@@ -87,8 +90,8 @@ def zero_shot_weights(runner: Runner, labels: Sequence[str]) -> np.ndarray:
         with np.load(path) as archive:
             return archive["weights"]
 
-    parts = "labels", checkpoint.identity, checkpoint.spec.head, stamp(tokenizer_file(checkpoint)), prompts
-    return cached(ascii(parts) if checkpoint.identity else None, make, write, read)
+    key = "labels", checkpoint.identity, checkpoint.spec.head, stamp(tokenizer_file(checkpoint)), prompts
+    return cached(ascii(key) if checkpoint.identity else None, make, write, read)
 
 
 def _names(labels: Sequence[str]) -> list[str]:
@@ -101,11 +104,11 @@ def _names(labels: Sequence[str]) -> list[str]:
 
 
 def _prompts(name: str) -> list[str]:
-    """A label that starts with an article is a phrase already."""
+    """The texts for a label. One that starts with an article is used as it is."""
     return [name] if re.match("(an?|the) ", name) else [prompt.format(name) for prompt in PROMPTS]
 
 
-def _scale(runner: Runner) -> float:
+def _logit_scale(runner: Runner) -> float:
     return _tower(runner)[1]
 
 

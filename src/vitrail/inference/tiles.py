@@ -11,8 +11,8 @@ from vitrail.data.decode import ImageLike, Picture, open_image
 from vitrail.data.frame import Frame
 from vitrail.spec import Preprocess, SegmenterSpec, Size, Spec
 
-_OVERLAP = 0.25  # of a tile, at least
-_SLACK = 1.2  # a picture that is this much larger than one tile is shrunk into it
+_MIN_OVERLAP = 0.25  # as a share of a tile
+_MAX_SHRINK = 1.2  # a picture up to this many times the size of a tile is shrunk into one tile
 _NATIVE_TILE = 1024  # for pictures that are left at their own size
 _PIXELS_AT_ONCE = 1 << 21
 
@@ -31,36 +31,41 @@ def open_for(source: ImageLike, spec: Spec) -> Picture:
 
 
 def whole_frame(original: Size, spec: Spec) -> Frame:
-    """The picture at the scale that the model works at. It may reach past the input, and is then tiled."""
-    head, fitted = spec.head, Frame.of(original, spec.preprocess)
+    """The picture at the scale that the model works at. If that is larger than the input, it is tiled."""
+    head = spec.head
+    fitted = Frame.of(original, spec.preprocess)
     if spec.preprocess.size is None:
         return Frame(original, original, (min(original[0], _NATIVE_TILE), min(original[1], _NATIVE_TILE)))
     if not isinstance(head, SegmenterSpec) or head.tile != fitted.size:
         return fitted
     height, width = (max(round(side * head.scale), 1) for side in original)
-    if 1 < max(height / fitted.size[0], width / fitted.size[1]) <= _SLACK:
+    if 1 < max(height / fitted.size[0], width / fitted.size[1]) <= _MAX_SHRINK:
         return fitted
     return Frame(original, (height, width), fitted.size)
 
 
 def tiles(whole: Frame) -> list[Tile]:
+    """The tiles that cover `whole`, row by row."""
+    vertical, horizontal = map(_spans, whole.original, whole.resized, whole.size)
     return [
         Tile(Frame(whole.original, whole.resized, whole.size, (top, left)), rows, columns)
-        for (top, rows), (left, columns) in product(*map(_along, whole.original, whole.resized, whole.size))
+        for (top, rows), (left, columns) in product(vertical, horizontal)
     ]
 
 
-def _along(original: int, resized: int, size: int) -> list[tuple[int, range]]:
+def _spans(original: int, resized: int, size: int) -> list[tuple[int, range]]:
+    """Along one axis: where each tile starts in the resized picture, and the original's pixels that it answers for."""
     excess = max(resized - size, 0)
-    starts = np.linspace(0, excess, 1 + math.ceil(excess / (size * (1 - _OVERLAP)))).round().astype(int).tolist()
+    starts = np.linspace(0, excess, 1 + math.ceil(excess / (size * (1 - _MIN_OVERLAP)))).round().astype(int).tolist()
     borders = [round((first + second + size) / 2 * original / resized) for first, second in pairwise(starts)]
     return [(start, range(*ends)) for start, ends in zip(starts, pairwise([0, *borders, original]), strict=True)]
 
 
 def cut(image: Image.Image, frame: Frame, resample: Image.Resampling, fill: int | tuple[int, ...]) -> np.ndarray:
-    """What `frame` sees of `image`, with `fill` where that ends. Only that part is resized."""
+    """The part of `image` inside `frame`, padded with `fill`. Only that part is resized."""
     offset, resized, size = (np.array(pair[::-1]) for pair in (frame.offset, frame.resized, frame.size))
-    start, end = offset.clip(0), np.minimum(offset + size, resized)
+    start = offset.clip(0)
+    end = np.minimum(offset + size, resized)
     box = np.concatenate([start / resized * image.size, end / resized * image.size])
     canvas = Image.new(image.mode, frame.size[::-1], fill)
     canvas.paste(image.resize((end - start).tolist(), resample, tuple(box)), (start - offset).tolist())
@@ -68,13 +73,15 @@ def cut(image: Image.Image, frame: Frame, resample: Image.Resampling, fill: int 
 
 
 def cut_pixels(image: Image.Image, frame: Frame, preprocess: Preprocess) -> np.ndarray:
+    """`cut` for the model's input, which is padded with the mean colour."""
     mean = tuple(round(255 * channel) for channel in preprocess.mean)
     return cut(image, frame, Image.Resampling[preprocess.filter.upper()], mean)
 
 
 def paint(mask: np.ndarray, tile: Tile, logits: np.ndarray) -> None:
     """Fill the tile's part of `mask` with the best class of `logits` (K, H, W), which are resized band by band."""
-    frame, columns = tile.frame, tile.columns
+    frame = tile.frame
+    columns = tile.columns
     present = np.flatnonzero(np.bincount(logits.argmax(0).ravel()))
     maps = [Image.fromarray(logits[index]) for index in present]
     step = max(_PIXELS_AT_ONCE // max(len(columns), 1), 1)

@@ -24,6 +24,7 @@ from vitrail.optimize.problem import Problem, Solution
 from vitrail.outputs import claim_model
 from vitrail.planning import gmacs
 from vitrail.results.figures import figure
+from vitrail.threads import sharing_cores, within_quota
 
 log = logging.getLogger(__name__)
 
@@ -49,6 +50,8 @@ class OptimizeOptions:
             raise UsageError(f"--minutes must be more than 0, not {self.minutes:g}")
 
 
+@sharing_cores()
+@within_quota()
 def optimize(runner: Runner, options: OptimizeOptions, output: Path | None) -> Solution:
     """The fastest form of the runner's model that loses at most `max_drop` points on the data, and the report."""
     if runner.spec.approximate:

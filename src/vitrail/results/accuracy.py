@@ -43,7 +43,8 @@ def multi_label_figures(answers: Answers, labels: Sequence[str], groups: Sequenc
     for row, (classes, _) in enumerate(pairs):
         truth[row, list(classes)] = True
     predicted = scores >= 0.5
-    right = predicted[:, 0] == truth[:, 0] if len(labels) == 1 else truth[np.arange(len(pairs)), scores.argmax(1)]
+    best_is_true = truth[np.arange(len(pairs)), scores.argmax(1)]
+    right = predicted[:, 0] == truth[:, 0] if len(labels) == 1 else best_is_true
 
     def precisions(kept: np.ndarray) -> dict[int, float]:
         present = truth[kept].any(0).nonzero()[0].tolist()

@@ -1,5 +1,6 @@
 """What every task's result offers."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -30,6 +31,11 @@ class Result:
     def draw(self, image: Image.Image) -> Image.Image:
         """A picture of the answer on the upright original `image`."""
         raise NotImplementedError
+
+
+def prediction(index: int, labels: Sequence[str], score: float) -> dict[str, Any]:
+    """One of a result's `records`."""
+    return {"index": int(index), "label": labels[index], "score": float(f"{score:.6g}")}
 
 
 def as_rgb(image: Image.Image) -> Image.Image:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from vitrail.results.base import Result
+from vitrail.results.base import Result, prediction
 
 
 def softmax(logits: np.ndarray) -> np.ndarray:
@@ -52,11 +52,7 @@ class Classification(Result):
         """The best `top` labels. By default that is five, or all that reach a threshold above zero."""
         limit = top or (None if self.threshold else 5)
         best = np.argsort(-self.scores, kind="stable")[:limit]
-        return [
-            {"index": int(index), "label": self.labels[index], "score": float(f"{self.scores[index]:.6g}")}
-            for index in best
-            if self.scores[index] >= self.threshold
-        ]
+        return [prediction(i, self.labels, self.scores[i]) for i in best if self.scores[i] >= self.threshold]
 
     def draw(self, image: Image.Image) -> Image.Image:
         from vitrail.results.lettering import with_caption

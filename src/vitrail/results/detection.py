@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageDraw
 
-from vitrail.results.base import Result, as_rgb
+from vitrail.results.base import Result, as_rgb, prediction
 from vitrail.results.colours import colour
 
 
@@ -22,12 +22,7 @@ class Detection(Result):
     def records(self, top: int | None = None) -> list[dict[str, Any]]:
         rows = zip(self.indices[:top].tolist(), self.scores.tolist(), self.boxes.tolist(), strict=False)
         return [
-            {
-                "index": index,
-                "label": self.labels[index],
-                "score": float(f"{score:.6g}"),
-                "box": [round(edge, 2) for edge in box],
-            }
+            prediction(index, self.labels, score) | {"box": [round(edge, 2) for edge in box]}
             for index, score, box in rows
         ]
 
@@ -59,18 +54,18 @@ class Detection(Result):
         return f"Detection({len(self.scores)} boxes, labels={labels})"
 
 
-def suppress(boxes: np.ndarray, classes: np.ndarray, overlap: float, most: int) -> np.ndarray:
-    """Non-maximum suppression of corners that are sorted best first. Returns the places of at most `most` boxes."""
+def suppress(boxes: np.ndarray, classes: np.ndarray, max_iou: float, limit: int) -> np.ndarray:
+    """Non-maximum suppression of corners that are sorted best first. Returns the indices of at most `limit` boxes."""
     areas = (boxes[:, 2:] - boxes[:, :2]).prod(1)
-    waiting = np.arange(len(boxes))
+    remaining = np.arange(len(boxes))
     kept: list[int] = []
-    while len(waiting) and len(kept) < most:
-        best = waiting[0]
-        waiting = waiting[1:]
+    while len(remaining) and len(kept) < limit:
+        best = remaining[0]
+        remaining = remaining[1:]
         kept.append(best)
-        others = boxes[waiting]
+        others = boxes[remaining]
         sides = (np.minimum(others[:, 2:], boxes[best, 2:]) - np.maximum(others[:, :2], boxes[best, :2])).clip(0)
-        shared = sides[:, 0] * sides[:, 1]
-        apart = shared <= overlap * (areas[waiting] + areas[best] - shared)
-        waiting = waiting[apart | (classes[waiting] != classes[best])]
+        intersection = sides[:, 0] * sides[:, 1]
+        apart = intersection <= max_iou * (areas[remaining] + areas[best] - intersection)
+        remaining = remaining[apart | (classes[remaining] != classes[best])]
     return np.array(kept, np.intp)

@@ -1,5 +1,6 @@
 """A sheet of answers, each drawn on its picture."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -14,11 +15,16 @@ _BOX = (560, 400)
 _GAP = 4
 
 
-def draw_examples(answers: Sequence[tuple[Path, Result]], path: Path) -> None:
-    """Two to a row."""
-    drawn = [ImageOps.contain(result.draw(open_to_show(image).image), _BOX) for image, result in answers]
+def draw_examples(
+    answers: Sequence[tuple[Path, Result]], path: Path, pixel_range: tuple[float, float] | None = None
+) -> None:
+    """Two to a row. `pixel_range` is the model's, for images of more than 8 bits."""
+    drawn = []
+    for file, result in answers:
+        image = open_to_show(file, pixel_range=pixel_range).image
+        drawn.append(ImageOps.contain(result.draw(image), _BOX))
     width, height = np.max([each.size for each in drawn], axis=0) + _GAP
-    sheet = Image.new("RGB", (width * min(len(drawn), 2), height * -(-len(drawn) // 2)), "white")
+    sheet = Image.new("RGB", (width * min(len(drawn), 2), height * math.ceil(len(drawn) / 2)), "white")
     for place, each in enumerate(drawn):
         sheet.paste(each, (place % 2 * width, place // 2 * height))
     save_png(sheet, path)

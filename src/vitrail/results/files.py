@@ -15,29 +15,30 @@ from vitrail.outputs import writing
 
 TABLE_SUFFIXES = (".csv", ".jsonl")
 _BOX_COLUMNS = ("x0", "y0", "x1", "y1")
-_COLUMNS = ("path", "index", "label", "score", *_BOX_COLUMNS, "error")
+PREDICTION_COLUMNS = ("index", "label", "score", *_BOX_COLUMNS)
 
 Record = dict[str, Any]
 
 
 @contextmanager
-def prediction_file(path: Path) -> Iterator[Callable[[Record], object]]:
+def prediction_file(path: Path, columns: Sequence[str]) -> Iterator[Callable[[Record], object]]:
     """Yield a function that writes one image's record. The file is put in place when the block succeeds."""
     with writing(path) as draft, draft.open("w", encoding="utf-8", errors="backslashreplace", newline="") as stream:
         if path.suffix.lower() == ".jsonl":
             yield lambda record: stream.write(json.dumps(record) + "\n")
         else:
             table = csv.writer(stream)
-            table.writerow(_COLUMNS)
-            yield lambda record: table.writerows(_rows(record))
+            header = ("path", *columns, "error")
+            table.writerow(header)
+            yield lambda record: table.writerows(_rows(record, header))
 
 
-def _rows(record: Record) -> Iterator[list[object]]:
+def _rows(record: Record, header: Sequence[str]) -> Iterator[list[object]]:
     """One row for each prediction. An image that has none still gets a row."""
     for prediction in record.get("predictions") or [{}]:
         corners = dict(zip(_BOX_COLUMNS, prediction.get("box", ()), strict=False))
         cells = record | prediction | corners
-        yield [_as_text(cells.get(column, "")) for column in _COLUMNS]
+        yield [_as_text(cells.get(column, "")) for column in header]
 
 
 def _as_text(cell: object) -> object:

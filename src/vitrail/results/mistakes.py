@@ -1,5 +1,6 @@
-"""Pictures of where a classifier goes wrong. An answer is a path, its true classes, the class said, and its score."""
+"""Pictures of a classifier's mistakes. An answer is a path, its true classes, the predicted class and its score."""
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,21 +12,23 @@ from vitrail.results.figures import figure
 
 Answers = Sequence[tuple[str, tuple[int, ...], int, float]]
 
-_MOST_CLASSES = 30
-_COLUMNS, _ROWS = 6, 3
+_MAX_CLASSES = 30
+_COLUMNS = 6
+_ROWS = 3
 
 
 def draw_confusion(answers: Answers, labels: Sequence[str], path: Path) -> None:
     """The matrix of true against predicted class. Of many classes it shows those with the most mistakes."""
-    pairs = np.array([(said if said in true else true[0], said) for _, true, said, _ in answers if true], int)
-    pairs = pairs.reshape(-1, 2)
-    trouble = np.bincount(pairs[pairs[:, 0] != pairs[:, 1]].ravel(), minlength=len(labels))
-    shown = np.sort(np.argsort(-trouble, kind="stable")[:_MOST_CLASSES])
+    rows = [(predicted if predicted in true else true[0], predicted) for _, true, predicted, _ in answers if true]
+    pairs = np.array(rows, int).reshape(-1, 2)
+    mistakes = np.bincount(pairs[pairs[:, 0] != pairs[:, 1]].ravel(), minlength=len(labels))
+    shown = np.sort(np.argsort(-mistakes, kind="stable")[:_MAX_CLASSES])
     counts = (pairs[:, :1] == shown).T.astype(int) @ (pairs[:, 1:] == shown)
     shares = counts / np.maximum(counts.sum(1, keepdims=True), 1)
     side = 3 + 0.3 * len(shown)
     with figure(path, side, side) as drawing:
-        axes, names = drawing.subplots(), [_short(labels[index]) for index in shown]
+        axes = drawing.subplots()
+        names = [_short(labels[index]) for index in shown]
         axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
         for row, column in zip(*counts.nonzero(), strict=True):
             colour = "white" if shares[row, column] > 0.6 else "black"
@@ -37,17 +40,17 @@ def draw_confusion(answers: Answers, labels: Sequence[str], path: Path) -> None:
 
 
 def draw_mistakes(answers: Answers, labels: Sequence[str], path: Path, pixel_range: tuple[float, float] | None) -> None:
-    """The wrong answers that the model is surest of. Wrong labels in the data turn up here first."""
+    """The wrong answers with the highest scores. Images that are labelled wrongly are often among them."""
     wrong = sorted((answer for answer in answers if answer[2] not in answer[1]), key=lambda answer: -answer[3])
     wrong = wrong[: _COLUMNS * _ROWS]
-    rows = -(-len(wrong) // _COLUMNS)
+    rows = math.ceil(len(wrong) / _COLUMNS)
     with figure(path, 1.8 * _COLUMNS, 0.4 + 2.4 * rows) as drawing:
         drawing.suptitle("The most confident mistakes" if wrong else "No mistakes on the validation images")
-        for place, (file, true, said, score) in enumerate(wrong, 1):
+        for place, (file, true, predicted, score) in enumerate(wrong, 1):
             axes = drawing.add_subplot(rows, _COLUMNS, place)
             axes.imshow(ImageOps.pad(open_to_show(file, (180, 180), pixel_range).image, (180, 180), color="white"))
             truth = ", ".join(labels[index] for index in true) or "nothing"
-            lines = Path(file).name, f"is {truth}", f"{score:.0%} {labels[said]}"
+            lines = Path(file).name, f"is {truth}", f"{score:.0%} {labels[predicted]}"
             axes.set_title("\n".join(map(_short, lines)), size=8)
             axes.axis("off")
 

@@ -17,17 +17,19 @@ def mask_figures(
 ) -> dict[str, Any]:
     """From pairs of a true and a predicted uint8 mask. The mean is over the classes that the true masks hold."""
     counts = np.stack([_count_pixels(truth, predicted)[:, : len(labels)].copy() for truth, predicted in pairs])
-    hits, pixels, unions = counts.swapaxes(0, 1)  # each (images, classes)
+    intersections, pixels, unions = counts.swapaxes(0, 1)  # each (images, classes)
     if not pixels.any():
-        raise VitrailError(f"every pixel of the masks to evaluate on is {IGNORED}, which is ignored")
+        raise VitrailError(
+            f"every pixel of the masks to evaluate on is {IGNORED}, which is ignored: give masks with classes"
+        )
     pictures = as_groups(groups, len(counts))
 
     def mean_iou(kept: np.ndarray) -> float:
         present = pixels[kept].any(0)
-        return float((hits[kept].sum(0)[present] / unions[kept].sum(0)[present]).sum() / max(present.sum(), 1))
+        return float((intersections[kept].sum(0)[present] / unions[kept].sum(0)[present]).sum() / max(present.sum(), 1))
 
     def pixel_accuracy(kept: np.ndarray) -> float:
-        return float(hits[kept].sum() / max(pixels[kept].sum(), 1))
+        return float(intersections[kept].sum() / max(pixels[kept].sum(), 1))
 
     return {
         **jackknife_figure("miou", mean_iou, pictures),
@@ -37,7 +39,7 @@ def mask_figures(
                 "index": index,
                 "label": labels[index],
                 "pixels": int(pixels[:, index].sum()),
-                "iou": float(hits[:, index].sum() / unions[:, index].sum()),
+                "iou": float(intersections[:, index].sum() / unions[:, index].sum()),
             }
             for index in pixels.any(0).nonzero()[0].tolist()
         ],
@@ -53,5 +55,5 @@ def _count_pixels(truth: np.ndarray, predicted: np.ndarray) -> np.ndarray:
         part = slice(start, start + _PIXELS_AT_ONCE)
         counts += np.bincount(truth[part].astype(np.intp) * 256 + predicted[part], minlength=len(counts))
     confusion = counts.reshape(256, 256)[:IGNORED, :IGNORED]
-    hits = confusion.diagonal()
-    return np.stack([hits, confusion.sum(1), confusion.sum(1) + confusion.sum(0) - hits])
+    intersections = confusion.diagonal()
+    return np.stack([intersections, confusion.sum(1), confusion.sum(1) + confusion.sum(0) - intersections])

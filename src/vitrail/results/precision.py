@@ -34,7 +34,9 @@ def box_figures(
         areas = (detection.boxes[:, 2:] - detection.boxes[:, :2]).prod(1)
         predictions += _annotations(image, detection.boxes, detection.indices, score=detection.scores, area=areas)
     if not counts.any():
-        raise VitrailError("the images to evaluate on have no boxes to find")
+        raise VitrailError(
+            "the images to evaluate on have no boxes to find: give images with boxes of the model's classes"
+        )
     present = counts.nonzero()[0].tolist()
     precision_of = _matched(truths, predictions, present)
     precision = precision_of(np.ones(images, bool))

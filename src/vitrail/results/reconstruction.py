@@ -15,7 +15,7 @@ _GAP = 8
 
 @dataclass(eq=False, repr=False)
 class Reconstruction(Result):
-    """`pixels` (H, W, 3) is the model's input, painted in wherever `mask` (H, W) hid it. `frame` locates both."""
+    """`pixels` (H, W, 3) is the model's input, reconstructed where `mask` (H, W) is true. `frame` locates both."""
 
     pixels: np.ndarray
     mask: np.ndarray
@@ -31,7 +31,7 @@ class Reconstruction(Result):
         return [{"index": 0, "label": "reconstruction", "score": round(self.score, 6), "loss": round(self.loss, 6)}]
 
     def draw(self, image: Image.Image) -> Image.Image:
-        """Side by side: the original, what the model saw, and what it made of that."""
+        """Side by side: the original, what the model saw, and the reconstruction."""
         image = as_rgb(image)
         mask = Image.fromarray(self.frame.map_to_original(self.mask) > 0.5)
         channels = [

@@ -1,4 +1,4 @@
-"""How well images find their captions, and captions their images."""
+"""Retrieval of captions by their images, and of images by their captions."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ import numpy as np
 from vitrail.results.classification import Classification
 from vitrail.results.intervals import as_groups, wilson_interval
 
-_DEPTH = 5
+_TOP = 5
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -26,10 +26,13 @@ def retrieval_figures(
 
     Each answer is an image's own captions and its logits (K,). Memory does not grow with the number of images.
     """
-    ranks, losses = [], []
-    best_right, best_wrong = np.full(captions, -np.inf), np.full((_DEPTH, captions), -np.inf)
+    ranks = []
+    losses = []
+    best_right = np.full(captions, -np.inf)  # for each caption, the highest logit of an image that has it
+    best_wrong = np.full((_TOP, captions), -np.inf)  # and the five highest of the images that do not
     for truths, logits in answers:
-        own, wrong = list(truths), logits.astype(np.float64)
+        own = list(truths)
+        wrong = logits.astype(np.float64)
         right = wrong[own]
         losses.append(np.logaddexp.reduce(wrong) - np.logaddexp.reduce(right))
         wrong[own] = -np.inf
@@ -42,9 +45,9 @@ def retrieval_figures(
     texts = np.arange(len(text_ranks))
     recalls = {
         "top1": (np.less(ranks, 1), pictures),
-        "top5": (np.less(ranks, _DEPTH), pictures),
+        "top5": (np.less(ranks, _TOP), pictures),
         "text_top1": (text_ranks < 1, texts),
-        "text_top5": (text_ranks < _DEPTH, texts),
+        "text_top5": (text_ranks < _TOP, texts),
     }
     figures: dict[str, Any] = {"captions": len(text_ranks)}
     for name, (right, own_groups) in recalls.items():

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageDraw
 
-from vitrail.results.base import Result, as_rgb
+from vitrail.results.base import Result, as_rgb, prediction
 from vitrail.results.colours import colour
 
-_MOST_IN_LEGEND = 20
+_MAX_IN_LEGEND = 20
 
 
 @dataclass(eq=False, repr=False)
@@ -22,11 +22,8 @@ class Segmentation(Result):
     def records(self, top: int | None = None) -> list[dict[str, Any]]:
         """The classes that are present. The score of each is its share of the pixels."""
         shares = np.divide(Image.fromarray(self.mask).histogram(), self.mask.size)
-        return [
-            {"index": int(index), "label": self.labels[index], "score": float(f"{shares[index]:.6g}")}
-            for index in np.argsort(-shares, kind="stable")[:top]
-            if shares[index]
-        ]
+        largest = np.argsort(-shares, kind="stable")[:top]
+        return [prediction(index, self.labels, shares[index]) for index in largest if shares[index]]
 
     def mask_image(self) -> Image.Image:
         """A palette picture: its values are the classes, and a viewer shows them in colour."""
@@ -38,7 +35,7 @@ class Segmentation(Result):
         from vitrail.results.lettering import font, font_size, one_line, reduced_if_thin
 
         overlay = reduced_if_thin(Image.blend(as_rgb(image), self.mask_image().convert("RGB"), 0.55))
-        records = self.records(_MOST_IN_LEGEND)
+        records = self.records(_MAX_IN_LEGEND)
         lines = [one_line(f"{record['label']}  {record['score']:.1%}") for record in records]
         size = font_size(overlay, overlay.height // 32)
         line_height = size * 3 // 2

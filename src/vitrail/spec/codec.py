@@ -29,6 +29,7 @@ def from_json(text: str | bytes) -> Spec:
 
 
 def _kind(cls: type) -> str:
+    """The name under which a description's class is stored."""
     return cls.__name__.removesuffix("Spec").lower() or "model"
 
 
@@ -50,15 +51,19 @@ def _options(hint: Any) -> list[Any]:
 
 
 def _decode(value: Any, hint: Any) -> Any:
+    """A JSON value as the first type in `hint` that it fits."""
     for option in _options(hint):
-        origin, arguments = get_origin(option), get_args(option)
+        arguments = get_args(option)
         if isinstance(option, type) and is_dataclass(option):
             if isinstance(value, dict) and value.get("kind") == _kind(option):
                 hints = get_type_hints(option)
                 return option(**{name: _decode(item, hints[name]) for name, item in value.items() if name != "kind"})
-        elif origin is tuple:
+        elif get_origin(option) is tuple:
             if isinstance(value, list) and (... in arguments or len(value) == len(arguments)):
                 return tuple(_decode(item, arguments[0]) for item in value)
-        elif value in arguments if origin is Literal else isinstance(value, int | float if option is float else option):
+        elif get_origin(option) is Literal:
+            if value in arguments:
+                return value
+        elif isinstance(value, int | float if option is float else option):
             return value
     raise ValueError(f"unexpected value {value!r:.60}")

@@ -14,6 +14,7 @@ from vitrail.engines.base import Answer
 from vitrail.errors import UnreadableImage, UsageError, VitrailError
 from vitrail.inference.runner import Request, Runner
 from vitrail.results.base import Result
+from vitrail.results.files import PREDICTION_COLUMNS
 from vitrail.spec import HeadSpec, Spec
 
 if TYPE_CHECKING:
@@ -76,6 +77,10 @@ class Task(ABC, Generic[R]):
     def result(self, answer: Answer, spec: Spec, request: Request) -> R:
         """What the module's outputs for one image mean."""
         raise NotImplementedError
+
+    def columns(self, spec: Spec) -> Sequence[str]:
+        """Those of `predict --output FILE.csv`: keys of a result's `row`, or of each of its `records`."""
+        return PREDICTION_COLUMNS
 
     def embed_text(self, runner: Runner, texts: Sequence[str]) -> np.ndarray:
         raise UsageError(f"only a CLIP model embeds text, and this is {self.noun}")
