@@ -1,5 +1,6 @@
 """vitrail check"""
 
+import gc
 import logging
 from pathlib import Path
 from typing import Annotated
@@ -23,7 +24,11 @@ def check(
     """Show how DATA is read, and its problems."""
     from vitrail import checking
 
-    report = checking.check(data, quick=quick, task=task, classes=classes, output=output)
+    gc.disable()  # searching the records of 100,000 files for cycles, again and again, takes a quarter of the time
+    try:
+        report = checking.check(data, quick=quick, task=task, classes=classes, output=output)
+    finally:
+        gc.enable()
     for line in (*report["reading"], *report["problems"]):
         if json:
             log.info("%s", line)

@@ -107,6 +107,8 @@ class Dataset:
         def moved(sample: Sample) -> Sample:
             classes = moved_classes(sample.classes)
             boxes = sample.boxes
+            if boxes is None and classes == sample.classes:
+                return sample
             if boxes is not None:
                 boxes = replace(boxes, classes=table[boxes.classes])
                 boxes = boxes[boxes.classes >= 0]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 
 from vitrail.data.dataset import Dataset, Sample
-from vitrail.data.labels import Numbering, some, spelling_key, whole_number
+from vitrail.data.labels import natural_order, some, spelling_key, whole_number
 from vitrail.data.layouts.reading import Loaded, Notes
 from vitrail.data.layouts.tree import Tree
 
@@ -21,11 +21,13 @@ def classified(tree: Tree, written: Mapping[str, list[str]], notes: Notes) -> Lo
     several = [image for image, names in written.items() if len(names) > 1 and len({keys[name] for name in names}) > 1]
     if several:
         notes.remarks.append(f"several labels on {some(several, 1)}")
-    labels = Numbering()
+    labels = sorted(set(spelling.values()), key=natural_order)
+    places = {label: index for index, label in enumerate(labels)}
+    indices = {name: places[spelling[name]] for name in distinct}
     samples = []
     for image, names in written.items():
         if names or several:
-            samples.append((image, Sample(tree.path(image), tuple(labels[spelling[name]] for name in names))))
+            samples.append((image, Sample(tree.path(image), tuple(map(indices.__getitem__, names)))))
         else:
             notes.leave_out([image], "the label is empty")
     return Loaded(Dataset("classify", tuple(labels), multi_label=bool(several)), samples)

@@ -31,10 +31,7 @@ class _Image:
 
 def propose(lookup: Lookup, task: DataTask | None) -> Iterator[Reading]:
     tree = lookup.tree
-    files = tree.annotations(".json")
-    if files and not tree.chosen:
-        stems = set(lookup.stems.values())  # a file that is named after an image describes that image alone
-        files = [file for file in files if stem_of(file) not in stems and not name_of(file).startswith(_OTHER_TASKS)]
+    files = [file for file in tree.collections(".json") if tree.chosen or not name_of(file).startswith(_OTHER_TASKS)]
     file_parts = {file: tree.part(file) or listed_part(file) for file in files}
     images: dict[str, _Image] = {}
     stated_parts: dict[str, str] = {}
@@ -93,10 +90,11 @@ def _images(
     listed = _by_id(document, "images", path, "file_name")
     annotations = defaultdict(list)
     for place, entry in entries(document, "annotations", path, "image_id", "category_id"):
-        for field, known in (("image_id", listed), ("category_id", names)):
-            if _id(entry[field]) not in known:
-                raise VitrailError(f"{place}: the {field} {entry[field]!r:.40} is not defined in this file")
-        annotations[_id(entry["image_id"])].append((place, entry))
+        key = _id(entry["image_id"])
+        if key not in listed or _id(entry["category_id"]) not in names:
+            field = "category_id" if key in listed else "image_id"
+            raise VitrailError(f"{place}: the {field} {entry[field]!r:.40} is not defined in this file")
+        annotations[key].append((place, entry))
 
     found: dict[str, _Image] = {}
     missing = []
@@ -154,5 +152,7 @@ def _by_id(document: dict[str, Any], section: str, path: str, field: str) -> dic
 
 def _id(value: object) -> str:
     """Tools write 7, 7.0 and "7" for the same thing."""
-    whole = value if type(value) is int else whole_number(str(value).strip())
+    if type(value) is int:
+        return str(value)
+    whole = whole_number(str(value).strip())
     return str(value if whole is None else whole)

@@ -13,16 +13,13 @@ from vitrail.data.layouts.lookup import Lookup
 from vitrail.data.layouts.reading import Reading
 from vitrail.data.layouts.shapes import Annotated, Shape
 from vitrail.data.layouts.text import has_tag, number, read_xml
-from vitrail.data.layouts.tree import stem_of
 from vitrail.data.layouts.words import part_named
 from vitrail.errors import VitrailError
 
 
 def propose(lookup: Lookup, task: DataTask | None) -> Iterator[Reading]:
     tree = lookup.tree
-    files = tree.annotations(".xml")
-    stems = set(lookup.stems.values()) if files else set()
-    files = [file for file in files if stem_of(file) not in stems and has_tag(tree.path(file), "annotations")]
+    files = [file for file in tree.collections(".xml") if has_tag(tree.path(file), "annotations")]
     elements = {}
     stated_parts = {}
     missing = []

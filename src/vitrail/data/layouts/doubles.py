@@ -1,9 +1,8 @@
 """Archives that hold their data twice, as flowers/rose and flowers/flowers/rose."""
 
 import filecmp
-from collections import defaultdict
 
-from vitrail.data.layouts.tree import Tree, by_folder, folder_of, name_of
+from vitrail.data.layouts.tree import Tree, by_folder, folder_of, name_of, subfolders
 from vitrail.data.layouts.words import part_named
 
 _FILES_COMPARED = 20
@@ -11,15 +10,11 @@ _FILES_COMPARED = 20
 
 def second_copies(tree: Tree) -> set[str]:
     """The files of each folder that repeats the subfolders that lie beside it, file for file."""
-    subfolders = defaultdict(set)
-    for folder in tree.image_folders:
-        while folder:
-            folder, _, name = folder.rpartition("/")
-            subfolders[folder].add(name)
+    names_in = subfolders(tree.image_folders)
     copies: set[str] = set()
-    for folder, names in subfolders.items():
+    for folder, names in names_in.items():
         outer = folder_of(folder)
-        is_candidate = folder and not part_named(name_of(folder)) and len(names) > 1 and names < subfolders[outer]
+        is_candidate = folder and not part_named(name_of(folder)) and len(names) > 1 and names < names_in[outer]
         if is_candidate and _repeats(tree, folder):
             copies.update(file for file in (*tree.images, *tree.others) if file.startswith(folder + "/"))
     return copies

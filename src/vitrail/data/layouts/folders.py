@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from vitrail.data.dataset import Dataset, Sample
-from vitrail.data.labels import Numbering, match_labels
+from vitrail.data.labels import match_labels, natural_order
 from vitrail.data.layouts.reading import Evidence, Loaded, Notes, Reading
 from vitrail.data.layouts.table import Table
 from vitrail.data.layouts.tree import Tree
@@ -45,7 +45,7 @@ def _reading(
 ) -> Reading:
     """`meanings` has the part and the class of each folder."""
     by_folder = {"/".join(folder): meaning for folder, meaning in meanings.items()}
-    names = sorted({label for _, label in meanings.values()})
+    names = sorted({label for _, label in meanings.values()}, key=natural_order)
     found = {image: by_folder[folder] for image in tree.images if (folder := image.rpartition("/")[0]) in by_folder}
     files = []
     for table in tables:
@@ -56,9 +56,9 @@ def _reading(
             files.append(table.file)
 
     def load(images: Sequence[str], notes: Notes) -> Loaded:
-        labels = Numbering()
-        samples = [(image, Sample(tree.path(image), (labels[found[image][1]],))) for image in images]
-        return Loaded(Dataset("classify", tuple(labels)), samples)
+        classes = {name: (index,) for index, name in enumerate(names)}
+        samples = [(image, Sample(tree.path(image), classes[found[image][1]])) for image in images]
+        return Loaded(Dataset("classify", tuple(names)), samples)
 
     are_classes = len(names) > 1 and not _are_batches(names) and not all(map(is_generic, names))
     return Reading(

@@ -12,7 +12,7 @@ from vitrail.data.layouts.lookup import Lookup
 from vitrail.data.layouts.reading import Reading
 from vitrail.data.layouts.shapes import Annotated, Shape
 from vitrail.data.layouts.text import entries, number, read_json, read_start
-from vitrail.data.layouts.tree import name_of, stem_of, suffix_of
+from vitrail.data.layouts.tree import name_of, suffix_of
 from vitrail.data.scan import IMAGE_SUFFIXES
 from vitrail.errors import VitrailError
 
@@ -22,9 +22,7 @@ _BYTES_SAMPLED = 100_000
 
 def propose(lookup: Lookup, task: DataTask | None) -> Iterator[Reading]:
     tree = lookup.tree
-    files = tree.annotations(".json")
-    stems = set(lookup.stems.values()) if files else set()
-    files = [file for file in files if stem_of(file) not in stems and _is_export(lookup, file)]
+    files = [file for file in tree.collections(".json") if _is_export(lookup, file)]
     results = {}
     missing = []
     for file in files:

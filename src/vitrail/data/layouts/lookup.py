@@ -17,16 +17,9 @@ class Lookup:
         self.tree = tree
         self._endings: dict[int, dict[str, list[str]]] = {}
 
-    @cached_property
-    def stems(self) -> dict[str, str]:
-        """The stem of each image."""
-        return {image: stem_of(image) for image in self.tree.images}
-
     def companions(self, files: Sequence[str]) -> dict[str, str]:
         """For each image that has one, the file that is named after it, such as labels/a/1.txt for images/a/1.jpg."""
-        if not files:
-            return {}
-        return pair(self.tree, self.stems, {file: stem_of(file) for file in files})
+        return pair(self.tree, self.tree.stems, {file: stem_of(file) for file in files})
 
     def find(self, name: str, source: str, part: str | None = None, hints: Sequence[str] = ()) -> list[str]:
         """The images that `name` in the file `source` can mean.
@@ -68,11 +61,11 @@ class Lookup:
         folder = folder_of(source)
         if not name.startswith(("/", ".")):
             beside = f"{folder}/{name}" if folder else name
-            return beside if beside in self.stems else name if name in self.stems else None
+            return beside if beside in self.tree.stems else name if name in self.tree.stems else None
         for start in (folder, ""):
             location = posixpath.normpath(posixpath.join(self._absolute_root, start, name))
             file = location.removeprefix(self._absolute_root + "/")
-            if file in self.stems:
+            if file in self.tree.stems:
                 return file
             if file == location and os.path.isfile(location):  # noqa: PTH113 (Path.is_file raises for a long name)
                 return location
@@ -80,9 +73,11 @@ class Lookup:
 
     def _resembling(self, name: str, source: str) -> list[str]:
         """For a name with another letter case, no suffix, too few folders, or those of another computer."""
+        part = self.tree.part(source)
+        if not part and "/" not in name:  # the commonest case, and much quicker
+            return self._by_ending(1).get(folded(name), [])
         pieces = [piece for piece in folded(name).split("/") if piece not in ("", ".", "..")]
         is_foreign = name.startswith(("/", "../")) or ":" in name
-        part = self.tree.part(source)
         for start in range(len(pieces)):
             count = len(pieces) - start
             found = self._by_ending(count).get("/".join(pieces[start:]), [])
@@ -105,7 +100,7 @@ class Lookup:
                     continue
                 start = "".join(name + "/" for name in names[len(names) - count + 1 :])
                 for image in images:
-                    ending = start + folded(name_of(image))
+                    ending = start + folded(image.rpartition("/")[2])
                     endings[ending].append(image)
                     endings[ending[: ending.rfind(".")]].append(image)
             self._endings[count] = endings
@@ -129,6 +124,8 @@ def pair(tree: Tree, images: Mapping[str, str], files: Mapping[str, str]) -> dic
     """Give each image the file that has its name, in the most alike folder. Both mappings give each file's name."""
     pairs: dict[str, str] = {}
     for scope in _SCOPES:
+        names = set(files.values())
+        images = {image: name for image, name in images.items() if name in names and image not in pairs}
         is_exact = scope is _SCOPES[0]
         images_by_key = _grouped(tree, images.items(), scope)
         for key, namesakes in _grouped(tree, files.items(), scope).items():
@@ -140,8 +137,6 @@ def pair(tree: Tree, images: Mapping[str, str], files: Mapping[str, str]) -> dic
                 pairs[candidates[0]] = namesakes[0]
         taken = set(pairs.values())
         files = {file: name for file, name in files.items() if file not in taken}
-        names = set(files.values())
-        images = {image: name for image, name in images.items() if name in names and image not in pairs}
     return pairs
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -10,7 +9,7 @@ import numpy as np
 
 from vitrail.data.decode import opened
 from vitrail.data.layouts.lookup import pair
-from vitrail.data.layouts.tree import Tree, folder_of, stem_of, suffix_of
+from vitrail.data.layouts.tree import Tree, folder_of, suffix_of
 from vitrail.data.layouts.words import IMAGE_WORDS, MASK_WORDS, is_generic, split_name, words
 from vitrail.data.masks import LOSSY_SUFFIXES
 from vitrail.errors import UnreadableImage
@@ -49,13 +48,13 @@ class Masks:
 
 def find_masks(tree: Tree) -> Masks:
     """Masks that a name announces, or else those that only their pixels and their pairing tell."""
-    stems = {image: stem_of(image) for image in tree.images}
-    named = _confirmed(tree, stems, dict(_named_series(tree, stems)))
-    return named if named.files else _confirmed(tree, stems, dict(_unnamed_series(tree, stems)))
+    named = _confirmed(tree, _named_series(tree))
+    return named if named.files else _confirmed(tree, _unnamed_series(tree))
 
 
-def _named_series(tree: Tree, stems: dict[str, str]) -> Iterator[tuple[Series, dict[str, str]]]:
+def _named_series(tree: Tree) -> dict[Series, dict[str, str]]:
     """Each series with its files, and for each file the name of the photo that it would belong to."""
+    stems = tree.stems
     series: dict[Series, dict[str, str]] = defaultdict(dict)
     for folder, images in tree.image_folders.items():
         mask_folder = _mask_folder(folder)
@@ -68,7 +67,7 @@ def _named_series(tree: Tree, stems: dict[str, str]) -> Iterator[tuple[Series, d
                 affix = match[0] if match else ""
                 name = stem[: match.start()] + stem[match.end() :] if match else stem
                 series[Series(mask_folder, affix, suffix_of(image), True)][image] = name
-    yield from series.items()
+    return series
 
 
 def _mask_folder(folder: str) -> str:
@@ -82,35 +81,35 @@ def _mask_folder(folder: str) -> str:
     return ""
 
 
-def _unnamed_series(tree: Tree, stems: dict[str, str]) -> Iterator[tuple[Series, dict[str, str]]]:
+def _unnamed_series(tree: Tree) -> dict[Series, dict[str, str]]:
     """Lossless files that have the name of another image, with or without an ending such as _L."""
-    lossless = [image for image in stems if suffix_of(image) not in LOSSY_SUFFIXES]
-    namesakes = Counter(stems.values()) if lossless else Counter()
+    namesakes = Counter(tree.stems.values())
     series: dict[Series, dict[str, str]] = defaultdict(dict)
-    for image in lossless:
-        stem = stems[image]
+    for image, stem in tree.stems.items():
         ending = _ANY_ENDING.search(stem) if stem[-1:].isalpha() else None
         if ending and stem[: ending.start()] in namesakes:
             series[Series("", ending[0], suffix_of(image), False)][image] = stem[: ending.start()]
         elif 1 < namesakes[stem] <= _MOST_NAMESAKES:
             series[Series(folder_of(image), "", suffix_of(image), False)][image] = stem
-    for key, files in series.items():
-        if 3 * len(files) >= len(tree.image_folders[folder_of(next(iter(files)))]):
-            yield key, files
+    return {
+        key: files
+        for key, files in series.items()
+        if key.suffix not in LOSSY_SUFFIXES and 3 * len(files) >= len(tree.image_folders[folder_of(min(files))])
+    }
 
 
-def _confirmed(tree: Tree, stems: dict[str, str], suspects: dict[Series, dict[str, str]]) -> Masks:
+def _confirmed(tree: Tree, suspects: dict[Series, dict[str, str]]) -> Masks:
     """Those of the suspects that look like masks and belong to photos."""
     suspects = {key: files for key, files in suspects.items() if _look_like_masks(tree, list(files), key.is_named)}
     if not suspects:
         return Masks()
     suspected = {file for files in suspects.values() for file in files}
-    photos = {image: stem for image, stem in stems.items() if image not in suspected}
+    photos = {image: stem for image, stem in tree.stems.items() if image not in suspected}
     photo_tree = tree.without(suspected)
     has_image_folder = any(map(_is_image_folder, photo_tree.image_folders))
     masks = Masks()
     for key, files in suspects.items():
-        pairs = _pairs(photo_tree, photos, files, stems)
+        pairs = _pairs(photo_tree, photos, files, tree.stems)
         if pairs and _belong_together(tree, key, pairs, len(files)):
             merged = masks.series.setdefault(key._replace(affix=re.sub(r"[\W_]?\d$", "", key.affix), suffix=""), {})
             for photo, mask in pairs.items():

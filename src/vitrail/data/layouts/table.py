@@ -83,13 +83,12 @@ def find_tables(lookup: Lookup, is_strict: bool) -> tuple[list[Table], dict[str,
     """
     tree = lookup.tree
     files = tree.files(".csv", ".tsv", ".txt")
-    stems = set(lookup.stems.values()) if files else set()
     present = set(files)
     tables = []
     errors = {}
     for file in files:
         is_expected = is_label_table(file) or file == tree.chosen
-        if not is_expected and (stem_of(file) in stems or _is_list_for_one_class(file, present)):
+        if not is_expected and (tree.is_named_after_image(file) or _is_list_for_one_class(file, present)):
             continue  # such as the boxes of one image
         if not is_expected and (is_names_file(tree, file) or "submission" in stem_of(file)):
             continue

@@ -137,7 +137,7 @@ def _reading(tree: Tree, group: _Group, asks_about_numbers: bool) -> Reading:
         task=group.task,
         source=some(files, 3),
         evidence=group.evidence,
-        images=dict(sorted(images.items(), key=lambda item: item[0].split("/"))) if group.task == "detect" else images,
+        images=images,
         load=load,
         files=files,
         stated_parts=stated_parts,

@@ -12,7 +12,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from vitrail.data.layouts.words import is_generic, part_named, parts_among
+from vitrail.data.layouts.words import PARTS, is_generic, part_named, parts_among
 from vitrail.data.scan import IMAGE_SUFFIXES, child, listing
 from vitrail.errors import VitrailError
 
@@ -54,7 +54,7 @@ class Tree:
     def _walked(cls, root: Path, chosen: str | None) -> "Tree":
         tree = cls(root, chosen, [], [])
         for folders, name in listing(root):
-            files = tree.images if suffix_of(name) in IMAGE_SUFFIXES else tree.others
+            files = tree.images if name[name.rfind(".") :].lower() in IMAGE_SUFFIXES else tree.others
             files.append("/".join((*folders, name)))
         if chosen and chosen not in tree.others:
             tree.others.append(chosen)
@@ -80,6 +80,10 @@ class Tree:
             return [self.chosen] if suffix_of(self.chosen) in suffixes else []
         return self.files(*suffixes)
 
+    def collections(self, suffix: str) -> list[str]:
+        """Those annotation files that may describe many images."""
+        return [file for file in self.annotations(suffix) if file == self.chosen or not self.is_named_after_image(file)]
+
     def above(self, *names: str) -> list[str]:
         """A file with one of these names one folder up, which is where it lies when the root is train/ or val/."""
         path = child(self.root.resolve().parent, *names)
@@ -95,11 +99,25 @@ class Tree:
         if folder not in self._folders:
             outer = self.folder(folder)
             name = name_of(folder)
-            siblings = self.parts_in.get(folder_of(folder))
+            siblings = self._parts_in.get(folder_of(folder))
             part = part_named(name) if siblings is None else siblings.get(name)
             subject = () if part or is_generic(name) else (folded(name),)
             self._folders[folder] = Folder(outer.part or part, outer.subject + subject)
         return self._folders[folder]
+
+    @cached_property
+    def stems(self) -> dict[str, str]:
+        """The stem of each image."""
+        return {image: stem_of(image) for image in self.images}
+
+    def is_named_after_image(self, file: str) -> bool:
+        """Such a file describes that image alone."""
+        stem = stem_of(file)
+        return stem in self._distinct_stems and stem not in PARTS  # train.csv is not about a train.jpg
+
+    @cached_property
+    def _distinct_stems(self) -> set[str]:
+        return set(self.stems.values())
 
     @cached_property
     def image_folders(self) -> dict[str, list[str]]:
@@ -107,14 +125,10 @@ class Tree:
         return by_folder(self.images)
 
     @cached_property
-    def parts_in(self) -> dict[str, dict[str, str]]:
+    def _parts_in(self) -> dict[str, dict[str, str]]:
         """For each folder that has subfolders, the names of those that are parts."""
-        subfolders = defaultdict(set)
-        for folder in {*self.image_folders, *map(folder_of, self.others)}:
-            while folder:
-                folder, _, name = folder.rpartition("/")
-                subfolders[folder].add(name)
-        return {folder: parts_among(names) for folder, names in subfolders.items()}
+        folders = {*self.image_folders, *map(folder_of, self.others)}
+        return {folder: parts_among(names) for folder, names in subfolders(folders).items()}
 
     @cached_property
     def _folders(self) -> dict[str, Folder]:
@@ -133,6 +147,16 @@ def by_folder(files: Iterable[str]) -> dict[str, list[str]]:
     for file in files:
         folders[file.rpartition("/")[0]].append(file)
     return dict(folders)
+
+
+def subfolders(folders: Iterable[str]) -> dict[str, set[str]]:
+    """The names within each folder that lead to one of `folders`."""
+    names = defaultdict(set)
+    for folder in folders:
+        while folder:
+            folder, _, name = folder.rpartition("/")
+            names[folder].add(name)
+    return dict(names)
 
 
 def folder_of(file: str) -> str:

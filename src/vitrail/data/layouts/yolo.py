@@ -33,7 +33,7 @@ def propose(lookup: Lookup, task: DataTask | None) -> Iterator[Reading]:
         return
     settings = read_settings(lookup)
     if settings:
-        outside = [image for image in settings.parts if image not in lookup.stems]
+        outside = [image for image in settings.parts if image not in tree.stems]
         paired |= {image: file for image in outside if (file := _label_file(image))}
     if not paired:
         if settings and (tree.chosen or not tree.images):
