@@ -178,3 +178,18 @@ def test_a_folder_for_each_photo_is_no_class(make):
 def test_masks_that_fit_no_photo_are_never_a_class(make):
     with pytest.raises(VitrailError, match="no mask has the name of an image"):
         read_dataset(make("images/a.jpg", **{"masks/b.png": stripes(0, 1)}))
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("class_dict.csv", "My classes;;;;\r\nB;G;R;Name;Note\r\n0;0;0;soil;\r\n30;120;40;leaf;green\r\n"),
+        ("class_dict.csv", 'id,name,hex\n0,"soil",#000000\n1,"leaf",#28781E\n'),
+        ("label_colors.txt", "0 0 0\tsoil\n40 120 30\t\tleaf\n"),
+        ("labelmap.txt", "\ufeff# label:color_rgb:parts:actions\r\nsoil: 0, 0, 0::\r\nleaf:40,120,30:stem:\r\n"),
+    ],
+)
+def test_label_maps_as_people_write_them(make, name, text):
+    make(**{name: text})
+    dataset = read(make, coloured((0, 0, 0), (40, 120, 30)))
+    assert (dataset.labels, first_mask(dataset)) == (("soil", "leaf"), [0, 0, 1, 1])

@@ -220,3 +220,28 @@ def test_grocery():
         read_dataset(root)
     dataset = read_dataset(root, classes="leaf")
     assert (len(dataset.labels), len(dataset.train), len(dataset.val)) == (81, 909, 296)
+
+
+def test_batches_beside_unknown_annotations_are_not_taken_for_classes(make):
+    names = photos("monday tuesday")
+    root = make(*names, **{f"{name}.json": '{"objects": []}' for name in names})
+    with pytest.raises(UsageError, match=r"folders \(monday, tuesday\).*monday/0.jpg.json.*--task classify"):
+        read_dataset(root)
+    assert read_dataset(root, "classify").labels == ("monday", "tuesday")
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("train_log.csv", "epoch,loss\n0,0.5\n1,0.4"),
+        ("test_predictions.csv", "file,label\ncat/0.jpg,dog\ndog/0.jpg,dog"),
+        ("labels.csv", "ClassId,Description\n7,a cat\n8,a dog"),
+    ],
+)
+def test_tables_about_other_things_change_nothing(make, name, content):
+    assert labels_by_part(read_dataset(make(*photos("cat dog"), **{name: content}))) == ["cat cat dog dog", "", ""]
+
+
+def test_blank_pictures_are_a_class_and_no_masks(make):
+    root = make(*photos("busy", suffix="png"), **dict.fromkeys(photos("blank", suffix="png"), 0 * MASK))
+    assert read_dataset(root).labels == ("blank", "busy")

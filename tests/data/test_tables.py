@@ -204,3 +204,8 @@ def test_lists_with_a_label_after_each_name(make):
         make("img/a.jpg", "img/b.jpg", "img/c.jpg", **{"train.txt": "a.jpg 0\nb.jpg 1", "val.txt": "c.jpg 1"})
     )
     assert [[sample.classes for sample in part] for part in dataset.parts] == [[(0,), (1,)], [(1,)]]
+
+
+def test_labels_that_look_misspelt_are_named(make, caplog):
+    read_dataset(make(*IMAGES, **{"labels.csv": "a.jpg,cat\nb.jpg,cat.\nimage.png,dog\n"}))
+    assert "'cat' and 'cat.'" in caplog.text

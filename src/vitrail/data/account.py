@@ -1,6 +1,5 @@
 """The account of a reading: what it found, and why each file that it does not use is left out."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
@@ -8,38 +7,10 @@ from pathlib import Path
 
 from vitrail.data.dataset import Dataset
 from vitrail.data.labels import some
-from vitrail.data.layouts.mask_files import Masks
+from vitrail.data.layouts.clutter import is_annotation, is_clutter
 from vitrail.data.layouts.reading import Notes, Reading
-from vitrail.data.layouts.tree import Tree, name_of, suffix_of
-from vitrail.errors import VitrailError
+from vitrail.data.layouts.selection import Files
 
-_CLUTTER_SUFFIXES = frozenset(
-    {".md", ".rst", ".pdf", ".html", ".htm", ".doc", ".docx", ".rtf", ".bib", ".url", ".lnk", ".log", ".db", ".ini"}
-    | {
-        ".py",
-        ".ipynb",
-        ".sh",
-        ".bat",
-        ".m",
-        ".toml",
-        ".cfg",
-        ".data",
-        ".cache",
-        ".lock",
-        ".bak",
-        ".tmp",
-        ".xmp",
-        ".aae",
-    }
-    | {".zip", ".tar", ".gz", ".tgz", ".7z", ".rar", ".md5", ".pt", ".pth", ".onnx", ".safetensors", ".weights"}
-)
-_CLUTTER_NAME = re.compile(
-    r"read_?me|licen[cs]e|copyright|citation|attribution|terms|changelog|requirements|notes\.|~\$|.*submission", re.I
-)
-_ANNOTATION_SUFFIXES = frozenset(
-    {".csv", ".tsv", ".txt", ".json", ".jsonl", ".geojson", ".xml", ".yaml", ".yml", ".names", ".labels"}
-    | {".xlsx", ".xls", ".ods", ".parquet", ".mat", ".npy", ".npz", ".pkl"}
-)
 _UNUSED_ANNOTATION = "annotations that this reading does not use"
 _UNUSED_MASK = "masks that this reading does not use"
 _UNLABELLED_TEST = "test images without labels"
@@ -78,26 +49,25 @@ class Account:
         return lines
 
 
-def account_for_files(
-    tree: Tree, reading: Reading, masks: Masks, lists: Collection[str], errors: Mapping[str, VitrailError], notes: Notes
-) -> None:
+def account_for_files(found: Files, reading: Reading, lists: Collection[str], notes: Notes) -> None:
     """Leave out, with a reason, each file that the reading does not use and that is not clutter."""
+    tree = found.tree
     used = {*reading.files, *lists}
     for image in tree.images:
         if image not in reading.images:
             notes.leave_out([image], _UNLABELLED_TEST if tree.part(image) == "test" else reading.lacking)
-    notes.leave_out(sorted(masks.files - used), _UNUSED_MASK)
+    notes.leave_out(sorted(found.masks.files - used), _UNUSED_MASK)
     for file in tree.others:
-        if file in used or suffix_of(file) in _CLUTTER_SUFFIXES or _CLUTTER_NAME.match(name_of(file)):
+        if file in used or is_clutter(file):
             continue
-        if file in errors:
-            notes.leave_out([file], str(errors[file]))
-        elif suffix_of(file) in _ANNOTATION_SUFFIXES:
+        if file in found.table_errors:
+            notes.leave_out([file], str(found.table_errors[file]))
+        elif is_annotation(file):
             notes.leave_out([file], _UNUSED_ANNOTATION)
         else:
             notes.leave_out([file], "of a kind that is not read")
 
-    if masks.series and reading.task != "segment":
+    if found.masks.series and reading.task != "segment":
         notes.remarks.append("--task segment uses the masks")
     for reason, files in _by_reason(notes.left_out).items():
         is_expected = reason == _UNLABELLED_TEST or (reason == _UNUSED_MASK and reading.task != "segment")

@@ -50,7 +50,7 @@ def draw_sheet(dataset: Dataset, path: Path) -> list[str]:
         x = _GAP + place % columns * step_x
         y = _GAP + place // columns * _LINE
         pen.rectangle((x, y + 2, x + _FONT_SIZE, y + 2 + _FONT_SIZE), colour(index))
-        pen.text((x + _LINE + 2, y), dataset.labels[index][: _CHARACTERS_A_LINE - 3], "black", font(_FONT_SIZE))
+        _write(pen, (x + _LINE + 2, y), dataset.labels[index][: _CHARACTERS_A_LINE - 3], "black")
     for place, tile in enumerate(tiles):
         sheet.paste(tile, (_GAP + place % columns * step_x, top + place // columns * step_y))
     save_png(sheet, path)
@@ -94,12 +94,16 @@ def _tile(dataset: Dataset, part: str, sample: Sample) -> Image.Image:
     tile.paste(image)
     labels = sample.caption or ", ".join(dataset.labels[index] for index in sample.classes)
     lines = textwrap.wrap(labels, _CHARACTERS_A_LINE, max_lines=_LINES_BELOW - 1, placeholder="…")
-    name = " ".join(sample.path.name.split())
     pen = ImageDraw.Draw(tile)
-    for row, line in enumerate([*lines, f"{part}  {name}".strip()]):
+    for row, line in enumerate([*lines, f"{part} {sample.path.name}"]):
         ink = "black" if row < len(lines) else "dimgray"
-        pen.text((0, image.height + row * _LINE), line.encode(errors="replace").decode(), ink, font(_FONT_SIZE))
+        _write(pen, (0, image.height + row * _LINE), line, ink)
     return tile
+
+
+def _write(pen: ImageDraw.ImageDraw, corner: tuple[int, int], text: str, ink: str) -> None:
+    """On one line. A file's name may hold bytes that are not Unicode."""
+    pen.text(corner, " ".join(text.encode(errors="replace").decode().split()), ink, font(_FONT_SIZE))
 
 
 def _with_mask(image: Image.Image, mask: np.ndarray) -> Image.Image:

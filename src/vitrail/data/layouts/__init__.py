@@ -1,5 +1,5 @@
 """The ways that data sets lie on disk.
 
-`tree` lists the files. Each layout's `propose` offers the readings that it sees in them, `choose` picks one, and only
-that one is loaded. The other modules hold what several layouts share.
+`tree` lists the files, `selection` asks each layout's `propose` for the readings that it sees in them, `choose` picks
+one, and only that one is loaded. The other modules hold what several layouts share.
 """

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from vitrail.data.layouts.reading import Loaded, Notes
 from vitrail.data.layouts.shapes import Annotated, Shape, load_shapes
-from vitrail.data.layouts.table import Row, Table, plain
-from vitrail.data.layouts.text import number
+from vitrail.data.layouts.table import Row, Table
+from vitrail.data.layouts.text import number, plain
 from vitrail.data.layouts.tree import Tree
 from vitrail.errors import VitrailError
 
@@ -27,6 +27,7 @@ _HEADINGS = (
     ("corner", ("left", "top", "width", "height")),
     ("corner", ("bbox",)),  # "[x, y, width, height]" in one cell
 )
+_RETINANET_LABEL = 5
 
 
 class _Columns(NamedTuple):
@@ -47,7 +48,10 @@ def load(tree: Tree, tables: list[Table], images: Sequence[str], notes: Notes, l
         columns = _box_columns(table)
         assert columns
         label = _label_column(table, label_headings)
+        if label is None:
+            notes.problems.append(f"{table.path} has no column named label or class, so each box is an object")
         sides = [table.column([side, f"image{side}"]) for side in ("height", "width")]
+        sides = [None if side in columns.numbers else side for side in sides]  # those may be the sides of the box
         for row in table.rows:
             if row.image not in wanted:
                 continue
@@ -57,8 +61,8 @@ def load(tree: Tree, tables: list[Table], images: Sequence[str], notes: Notes, l
                 if not name:
                     raise VitrailError(f"{place}: the box has no class")
                 shapes[row.image].append(Shape(name, corners))
-            height, width = (0 if side in (None, *columns.numbers) else row.cells[side or 0] for side in sides)
-            canvases[row.image] = number(height or 0, place), number(width or 0, place)
+            height, width = (0 if side is None else number(row.cells[side] or 0, place) for side in sides)
+            canvases[row.image] = height, width
     are_fractions = all(max(shape.corners or [0]) <= 1.01 for listed in shapes.values() for shape in listed)
     annotated = [Annotated(image, shapes[image], None if are_fractions else canvases[image]) for image in images]
     return load_shapes(tree, "detect", annotated, notes)
@@ -73,15 +77,14 @@ def _box_columns(table: Table) -> _Columns | None:
         return None
     # RetinaNet's table has no header: the image, two corners and the class.
     cells = next(row.cells for row in table.rows if any(row.cells[1:]))
-    are_numbers = [bool(re.fullmatch(r"-?[\d.,]+", cell)) for cell in cells[1:]]
+    are_numbers = [bool(re.fullmatch(r"-?[\d.,]+([eE][-+]?\d+)?", cell)) for cell in cells[1:]]
     return _Columns("corners", [1, 2, 3, 4]) if are_numbers == [True] * 4 + [False] else None
 
 
 def _label_column(table: Table, headings: Sequence[str]) -> int | None:
     if not table.header:
-        return 5
-    found = (table.column([heading]) for heading in headings)
-    return next((column for column in found if column in table.columns), None)
+        return _RETINANET_LABEL
+    return table.column(headings)
 
 
 def _corners(table: Table, row: Row, columns: _Columns, place: str) -> tuple[float, float, float, float] | None:

@@ -143,7 +143,7 @@ def _wrapper(below: dict[str, list[Names]], depth: int, part: str | None, with_i
         repeats_parent = depth > 0 and name == below[name][0][depth - 1]
         is_named_so = is_generic(name) or (part and split_name(name)[0] == part)
         if name in with_images:
-            return name if depth and is_named_so and (repeats_parent or is_generic(name)) else None
+            return name if is_generic(name) or (is_named_so and repeats_parent) else None
         return name if part is None or is_named_so else None
     with_split = [name for name in below if len(set(parts_among(_by_name(below[name], depth + 1)).values())) > 1]
     return with_split[0] if len(with_split) == 1 and part is None else None

@@ -36,7 +36,13 @@ def listed_split(tree: Tree, tables: list[Table], images: Collection[str]) -> Sp
         return shared / (len(split.parts) + len(images) - shared)
 
     holding_out = [split for split in splits if set(split.parts.values()) - {"train"}]
-    return max(holding_out, key=overlap, default=Split())
+    best = max(holding_out, key=overlap, default=Split())
+    # A list of all the images, or of the training images where no other part has one, adds nothing.
+    for table in tables:
+        is_alone = not best.files and listed_part(table.file) == "train"
+        if not table.columns and (is_alone or len(table.rows) >= len(images)):
+            best.files.append(table.file)
+    return best
 
 
 def _by_number(tree: Tree, table: Table) -> Split:

@@ -213,7 +213,8 @@ def _name_values(masks: list[Survey], names: Names, names_path: Path | None, not
                 "or the numbers of objects: write a classes.txt that names each class, or the one class of all objects"
             )
 
-    if not is_named and not names.is_numbered and _are_grey_levels(values):
+    are_two_levels = len(values) == 2 and len(listed) in (1, 2) and IGNORED not in values
+    if not is_named and not names.is_numbered and (are_two_levels or _are_grey_levels(values)):
         named = _name_levels(values, listed, names, names_path)
     elif names.by_value:
         named = _named_indices(values, names)
@@ -265,8 +266,10 @@ def _named_indices(values: list[int], names: Names) -> dict[int, str]:
     if not names.is_numbered:
         if len(named) > IGNORED:
             named.pop(IGNORED)
-        if indices and indices[-1] == len(named) and (indices[0] > 0 or len(named) == 1):  # the values start at 1
+        if indices and indices[-1] == len(named) and indices[0] > 0:  # the values start at 1
             named = {value + 1: name for value, name in named.items()}
+    if list(named) == [0]:  # the one class that is not background
+        named = {1: named[0]}
     if 0 in values and 0 not in named:
         named = {0: "background"} | named
     return named

@@ -100,7 +100,7 @@ def _unnamed_series(tree: Tree) -> dict[Series, dict[str, str]]:
 
 def _confirmed(tree: Tree, suspects: dict[Series, dict[str, str]]) -> Masks:
     """Those of the suspects that look like masks and belong to photos."""
-    suspects = {key: files for key, files in suspects.items() if _look_like_masks(tree, list(files), key.is_named)}
+    suspects = {key: files for key, files in suspects.items() if _are_masks(tree, key, list(files))}
     if not suspects:
         return Masks()
     suspected = {file for files in suspects.values() for file in files}
@@ -178,16 +178,22 @@ class _Looks(NamedTuple):
         return self.colours <= 32 and self.flat > 0.7
 
 
-def _look_like_masks(tree: Tree, files: list[str], is_named: bool) -> bool:
-    """Most of a sample must. Where a name says so, files that cannot be read count as masks."""
+def _are_masks(tree: Tree, series: Series, files: list[str]) -> bool:
+    """Where a name says so, most of a sample must look like masks or be unreadable. Otherwise all must look so."""
+    folder = folder_of(files[0])
+    beside = re.sub(r"(?<![^/])masks(?![^/])", "images", folder)
+    if beside != folder and beside in tree.image_folders and series.suffix == ".png":
+        return True
     sample = _sampled(files)
     against = 0
+    has_shapes = False
     for file in sample:
         looks = _looks(tree, file)
-        against += not (looks.is_mask(is_named) if looks else is_named)
-        if against > (len(sample) // 2 if is_named else 0):
+        against += not (looks.is_mask(series.is_named) if looks else series.is_named)
+        has_shapes |= bool(looks and looks.colours > 1)
+        if against > (len(sample) // 2 if series.is_named else 0):
             return False
-    return True
+    return series.is_named or has_shapes
 
 
 def _sampled(files: list[str]) -> list[str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from vitrail.data.labels import tidy, whole_number
-from vitrail.data.layouts.text import lines_of, read_json, read_start
+from vitrail.data.layouts.text import csv_rows, lines_of, number, plain, read_json, read_start, read_text
 from vitrail.data.layouts.tree import Tree, name_of
 from vitrail.data.scan import IMAGE_SUFFIXES
 from vitrail.errors import VitrailError
@@ -21,6 +21,13 @@ _INDEX_HEADING = r"((class|label|pixel)[ _]?)?(id|index|value)"
 _HEADER = re.compile(rf"\W*({_INDEX_HEADING}\W+)?{_HEADING}(\W+{_INDEX_HEADING})?\W*|.+:|__ignore__|sep=.", re.I)
 _INDEX_FIRST = re.compile(r"""["']?(?P<index>[0-9]{1,9})(?:\.0)?["']?(?:\s*[,;:=|]\s*|[.)]?\s+)(?P<name>.+)""")
 _INDEX_LAST = re.compile(r"""(?P<name>.+?) ?[,;:=|\t]\s*["']?(?P<index>[0-9]{1,9})(?:\.0)?["']?""")
+_COLUMN_HEADINGS = (
+    ("name", "classname", "labelname", "class", "label", "category"),
+    ("pixelvalue", "value", "id", "index", "idx", "classid", "labelid"),
+    ("r", "red"),
+    ("g", "green"),
+    ("b", "blue"),
+)
 _GAP = r"""[\s,;:|"'()\[\]]"""
 _CHANNEL = r"(\d{1,3})(?:\.0)?"
 _COLOUR = re.compile(rf"(?:^|{_GAP}){_CHANNEL}{_GAP}+{_CHANNEL}{_GAP}+{_CHANNEL}(?!{_GAP}+\d)(?={_GAP}|$)")
@@ -47,7 +54,7 @@ def is_names_file(tree: Tree, file: str) -> bool:
 def names_files(tree: Tree) -> list[str]:
     """Those in the data set itself."""
     files = tree.files(".txt", ".csv", ".names", ".labels", ".json")
-    files = [file for file in files if not name_of(file)[0].isdigit() and is_names_file(tree, file)]
+    files = [file for file in files if is_names_file(tree, file)]
     return [file for file in files if name_of(file).lower() in _USUAL_NAMES] or files
 
 
@@ -69,15 +76,16 @@ def read_names(tree: Tree) -> Names:
 def _read(path: Path, files: list[str]) -> Names:
     if path.suffix.lower() == ".json":
         return Names(files, _numbered_json(path), is_numbered=True)
-    lines = [(number, text) for number, text in lines_of(path) if text.strip(',;\t"|')]
+    if path.suffix.lower() == ".csv" and (names := _by_headings(path, files)):
+        return names
+    lines = [(line, text) for line, text in lines_of(path) if text.strip(',;\t"|')]
     if colours := _colours(lines, path):
         return Names(files, dict(enumerate(colours.values())), colours)
-    headers = [place for place, (_, text) in enumerate(lines[:-1]) if _HEADER.fullmatch(text)]
-    if headers and (headers[0] == 0 or path.suffix.lower() == ".csv"):  # a spreadsheet may have a title above it
-        lines = lines[headers[-1 if path.suffix.lower() == ".csv" else 0] + 1 :]
+    if len(lines) > 1 and _HEADER.fullmatch(lines[0][1]):
+        lines = lines[1:]
     if not lines:
         raise VitrailError(f"{path} is empty: write one class name a line")
-    numbers = [number for number, _ in lines]
+    numbers = [line for line, _ in lines]
     texts = [text.rstrip(",;\t ") or text for _, text in lines]
     for pattern in (_INDEX_FIRST, _INDEX_LAST):
         numbered = {int(match["index"]): _name(match["name"]) for text in texts if (match := pattern.fullmatch(text))}
@@ -94,19 +102,63 @@ def _read(path: Path, files: list[str]) -> Names:
     return Names(files, dict(enumerate(map(_name, listed))))
 
 
+def _by_headings(path: Path, files: list[str]) -> Names | None:
+    """From a table with a column of names, and one of values or three of red, green and blue."""
+    text = read_text(path)
+    for delimiter in ",;\t|":
+        try:
+            rows = list(csv_rows(text, delimiter, path))
+        except VitrailError:
+            continue
+        for start, (_, header) in enumerate(rows):
+            name, value, *colour = (_column(header, headings) for headings in _COLUMN_HEADINGS)
+            columns = [column for column in colour if column is not None]
+            if len(columns) < 3 and value is not None and not any(map(_HEX_COLOUR.search, rows[-1][1])):
+                columns = [value]
+            if name is not None and len(columns) in (1, 3):
+                listed = _named_numbers(rows[start + 1 :], name, columns, path)
+                if len(columns) == 1:
+                    return Names(files, listed, is_numbered=True)
+                return Names(files, dict(enumerate(listed.values())), listed)
+    return None
+
+
+def _column(header: list[str], headings: tuple[str, ...]) -> int | None:
+    cells = list(map(plain, header))
+    return next((cells.index(heading) for heading in headings if heading in cells), None)
+
+
+def _named_numbers(rows: list[tuple[int, list[str]]], name: int, columns: list[int], path: Path) -> dict[int, str]:
+    """Each name under its value, or under its colour if there are three columns."""
+    listed: dict[int, str] = {}
+    for line, cells in rows:
+        cells = cells + [""] * max(name, *columns)
+        key = 0
+        for column in columns:
+            value = number(cells[column], f"{path}, line {line}")
+            if not cells[name] or value % 1 or not 0 <= value < (256 if len(columns) > 1 else 1e9):
+                raise VitrailError(f"{path}, line {line}: a class needs a name and whole numbers from 0 to 255")
+            key = key * 256 + int(value)
+        if listed.setdefault(key, tidy(cells[name])) != tidy(cells[name]):
+            raise VitrailError(f"{path}, line {line}: {cells[name]} has the numbers of {listed[key]}: give it its own")
+    if not listed:
+        raise VitrailError(f"{path} is empty: write one class a row")
+    return listed
+
+
 def _colours(lines: list[tuple[int, str]], path: Path) -> dict[int, str]:
     """From lines such as "road:128,64,128::", "128 64 128 road" and "road,#804080". Empty if most are not like that."""
-    found = [(number, text, _colour(text)) for number, text in lines]
-    coloured = [place for place, (_, _, colour) in enumerate(found) if colour]
-    if not coloured or 2 * len(coloured) < len(found) - coloured[0] or (len(coloured) < 2 < len(found)):
+    found = [_colour(text) for _, text in lines]
+    if 2 * sum(map(bool, found)) < len(found):
         return {}
     colours: dict[int, str] = {}
-    for number, text, colour in found[coloured[0] :]:  # titles and a header may stand above
-        if not colour:
-            raise VitrailError(f"{path}, line {number}: {text!r} needs a name and a colour such as 128, 64, 128")
-        value, name = colour
-        if colours.setdefault(value, name) != name:
-            raise VitrailError(f"{path}, line {number}: {name} has the colour of {colours[value]}: give it its own")
+    for (line, text), colour in zip(lines, found, strict=True):
+        if colour:
+            value, name = colour
+            if colours.setdefault(value, name) != name:
+                raise VitrailError(f"{path}, line {line}: {name} has the colour of {colours[value]}: give it its own")
+        elif colours or len(re.findall(r"\d+", text)) > 1:  # a title or a header may stand above the classes
+            raise VitrailError(f"{path}, line {line}: {text!r} needs a name and a colour such as 128, 64, 128")
     return colours
 
 
@@ -117,9 +169,9 @@ def _colour(text: str) -> tuple[int, str] | None:
         value = int.from_bytes(bytes(map(int, match.groups())))
     else:
         return None
-    cells = [_name(cell) for cell in re.split(r"[,;:|\t]", f"{text[: match.start()]};{text[match.end() :]}")]
-    cells = [cell.strip("\"'()[] ") for cell in cells]
-    name = next((cell for cell in cells if cell and not cell.isdigit()), next(filter(None, cells), ""))
+    rest = f"{text[: match.start()]};{text[match.end() :]}"
+    cells = [tidy(cell).strip("\"' ") for cell in re.split(r"[,;:|\t]", rest) if re.search(r"\w", cell)]
+    name = next((cell for cell in cells if cell and not cell.isdigit()), next(iter(cells), ""))
     return (value, name) if name else None
 
 

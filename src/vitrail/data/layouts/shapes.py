@@ -123,7 +123,7 @@ def shape_readings(
 
 def load_shapes(tree: Tree, task: DataTask, images: list[Annotated], notes: Notes) -> Loaded:
     if skipped := [kind for annotated in images for kind in annotated.skipped]:
-        notes.problems.append(f"Left out {len(skipped)} shapes of a kind that is not read: {some(set(skipped))}")
+        notes.problems.append(f"Left out the shapes of a kind that is not read: {some(sorted(set(skipped)))}")
     if task == "classify":
         names = {each.image: [shape.name for shape in each.shapes if not shape.corners] for each in images}
         return classified(tree, names, notes)

@@ -1,10 +1,8 @@
 """A text file with a column of images, as spreadsheets and scripts save it."""
 
-import csv
-import io
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
@@ -15,14 +13,15 @@ from vitrail.data.labels import some
 from vitrail.data.layouts.lookup import Lookup
 from vitrail.data.layouts.names import is_names_file
 from vitrail.data.layouts.reading import Notes
-from vitrail.data.layouts.text import read_start, read_text
-from vitrail.data.layouts.tree import name_of, stem_of, suffix_of
+from vitrail.data.layouts.text import csv_rows, plain, read_start, read_text
+from vitrail.data.layouts.tree import Tree, name_of, stem_of, suffix_of
 from vitrail.data.layouts.words import part_named, split_name
 from vitrail.data.scan import IMAGE_SUFFIXES
 from vitrail.errors import VitrailError
 
 _FILE_HEADING = re.compile(r"(file|image|img|photo|picture)s?(file)?(name|path|id)?s?|path|fname|id|idcode|name")
 _PART_HEADINGS = ("split", "subset", "set", "partition", "dataset", "datasets", "usage")
+_ANSWERS = re.compile(r"submission|(train|val|test).*(pred|result)|(pred|result).*(train|val|test)")
 _NO_VALUE = ("", "#N/A", "#REF!", "#VALUE!", "#NAME?")
 _ROWS_SAMPLED = 200
 _BYTES_SAMPLED = 200_000
@@ -87,13 +86,11 @@ def find_tables(lookup: Lookup, is_strict: bool) -> tuple[list[Table], dict[str,
     tables = []
     errors = {}
     for file in files:
-        is_expected = is_label_table(file) or file == tree.chosen
-        if not is_expected and (tree.is_named_after_image(file) or _is_list_for_one_class(file, present)):
-            continue  # such as the boxes of one image
-        if not is_expected and (is_names_file(tree, file) or "submission" in stem_of(file)):
+        is_expected = file == tree.chosen if tree.chosen else is_label_table(file)
+        if not is_expected and _is_no_table(tree, file, present):
             continue
         found = _format(file, lookup)
-        if not found.names_images and (not is_expected or is_names_file(tree, file)):
+        if not found.names_images and not is_expected:
             continue
         try:
             table = _read(file, found, lookup)
@@ -104,7 +101,7 @@ def find_tables(lookup: Lookup, is_strict: bool) -> tuple[list[Table], dict[str,
             continue
         if table.rows:
             tables.append(table)
-        elif is_strict and is_expected:
+        elif is_strict and is_expected and (found.names_images or not table.header):
             raise _no_rows(table, tree.root)
         elif listed_part(file) != "test":
             errors[file] = _no_rows(table, tree.root)
@@ -121,12 +118,11 @@ def listed_part(file: str) -> str | None:
     return split_name(name_of(file).rpartition(".")[0])[0]
 
 
-def plain(heading: str) -> str:
-    return re.sub(r"\(.*|[\W_]", "", heading.lower())
-
-
-def _is_list_for_one_class(file: str, files: set[str]) -> bool:
-    """Pascal VOC has cat_train.txt and dog_train.txt beside train.txt."""
+def _is_no_table(tree: Tree, file: str, files: set[str]) -> bool:
+    """Whether it describes one image, names the classes, or holds a model's answers."""
+    if tree.is_named_after_image(file) or is_names_file(tree, file) or _ANSWERS.search(stem_of(file)):
+        return True
+    # Pascal VOC has cat_train.txt and dog_train.txt beside train.txt.
     folder, _, name = file.rpartition("/")
     return folder.endswith("ImageSets/Main") and "_" in name and f"{folder}/{name.rpartition('_')[2]}" in files
 
@@ -136,7 +132,7 @@ def _read(file: str, found: _Format, lookup: Lookup) -> Table:
     table = Table(file, path, found.delimiter)
     file_part = listed_part(file)
     part_column: int | None = None
-    for line, cells in _rows(read_text(path), found.delimiter, path):
+    for line, cells in csv_rows(read_text(path), found.delimiter, path):
         name = cells[found.file_column] if found.file_column < len(cells) else ""
         part = part_named(cells[part_column]) if part_column is not None and part_column < len(cells) else None
         is_header = not table.rows and _is_file_heading(name)  # even if there is an image.jpg
@@ -163,24 +159,6 @@ def _no_rows(table: Table, root: Path) -> VitrailError:
     return VitrailError(f"{table.path}: no row has an image and a value")
 
 
-def _rows(text: str, delimiter: str, path: Path) -> Iterator[tuple[int, list[str]]]:
-    if '" ' in text and delimiter != " ":
-        # A space after a closing quote would fail the strict parser, which is what notices a quote left open.
-        text = re.sub(rf'(?<=[^"{delimiter} ]") +(?=[{delimiter}\r\n]|$)', "", text)
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True, strict=True)
-    line = 1
-    try:
-        for raw in reader:
-            cells = [cell.strip().strip("\ufeff\u200b") for cell in raw]
-            while len(cells) > 2 and not cells[-1]:
-                cells.pop()
-            if any(cells):
-                yield line, cells
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise VitrailError(f"{path}, line {line}: check the quotes in this row ({error})") from error
-
-
 def _format(file: str, lookup: Lookup) -> _Format:
     """The delimiter and the column that name images best."""
     path = lookup.tree.path(file)
@@ -189,26 +167,30 @@ def _format(file: str, lookup: Lookup) -> _Format:
     for delimiter in ",;\t| " if suffix_of(file) == ".txt" else ",;\t|":
         rows: list[list[str]] = []
         with suppress(VitrailError):
-            rows.extend(cells for _, cells in islice(_rows(text, delimiter, path), _ROWS_SAMPLED))
+            rows.extend(cells for _, cells in islice(csv_rows(text, delimiter, path), _ROWS_SAMPLED))
         columns = defaultdict(set)
         for cells in rows:
             for column, cell in enumerate(cells):
                 if cell and (len(cells) > 1 or not _holds_other_cells(cell)):
                     columns[column].add(cell)
-        for column, held in columns.items():
-            with_suffix = sum(map(_has_suffix, held))
-            found = [cell for cell in held if lookup.find(cell, file)]
-            has_heading = any(map(_is_file_heading, held))
-            # The heading decides between columns of bare numbers, when the images are numbered too.
-            score = (with_suffix + len(found) + 0.1) * (1.5 if has_heading else 1)
-            are_numbers = all(cell.isdigit() for cell in found)
-            is_mostly_images = 2 * max(with_suffix, len(found)) >= len(held) - has_heading > 0
-            names_images = (is_mostly_images or (has_heading and bool(found))) and (
-                has_heading or bool(with_suffix) or not are_numbers or bool(listed_part(file))
-            )
+        for column, cells_held in columns.items():
+            score, names_images = _score(cells_held, file, lookup)
             if score > best.score:
                 best = _Format(score, delimiter, column, names_images)
     return best
+
+
+def _score(cells: set[str], file: str, lookup: Lookup) -> tuple[float, bool]:
+    """How much the cells of a column look like images, and whether that is enough to take the file for a table."""
+    with_suffix = sum(map(_has_suffix, cells))
+    found = [cell for cell in cells if lookup.find(cell, file)]
+    has_heading = any(map(_is_file_heading, cells))
+    # The heading decides between columns of bare numbers, when the images are numbered too.
+    score = (with_suffix + len(found) + 0.1) * (1.5 if has_heading else 1)
+    if has_heading:
+        return score, bool(with_suffix or found)
+    may_be_row_numbers = not with_suffix and all(map(str.isdigit, found)) and not part_named(stem_of(file))
+    return score, 2 * max(with_suffix, len(found)) >= len(cells) and not may_be_row_numbers
 
 
 def _holds_other_cells(line: str) -> bool:

@@ -4,14 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 from vitrail.data.dataset import Dataset, DataTask, Sample
 from vitrail.data.labels import natural_order, some
 from vitrail.data.layouts import box_table
 from vitrail.data.layouts.class_labels import are_measurements, classified, split_cells
 from vitrail.data.layouts.reading import Evidence, Loaded, Notes, Reading
-from vitrail.data.layouts.table import Row, Table, is_label_table, listed_part, plain
+from vitrail.data.layouts.table import Row, Table, is_label_table, listed_part
+from vitrail.data.layouts.text import plain
 from vitrail.data.layouts.tree import Tree, name_of, stem_of, suffix_of
 from vitrail.errors import UsageError, VitrailError
 
@@ -121,16 +121,15 @@ def _reading(tree: Tree, group: _Group, asks_about_numbers: bool) -> Reading:
             if images.get(row.image) != "train":
                 images[row.image] = part
         stated_parts |= table.stated_parts
-    loaders = {
-        "classify": partial(_load_labels, asks_about_numbers=asks_about_numbers),
-        "match": _load_captions,
-        "detect": partial(box_table.load, label_headings=(*_LABEL_HEADINGS, "name")),
-    }
 
     def load(wanted: Sequence[str], notes: Notes) -> Loaded:
         for table in group.tables:
             table.note_missing(notes)
-        return loaders[group.task](tree, group.tables, wanted, notes)  # type: ignore[operator]
+        if group.task == "detect":
+            return box_table.load(tree, group.tables, wanted, notes, (*_LABEL_HEADINGS, "name"))
+        if group.task == "match":
+            return _load_captions(tree, group.tables, notes)
+        return _load_labels(tree, group.tables, wanted, notes, asks_about_numbers)
 
     files = [table.file for table in group.tables]
     return Reading(
@@ -178,7 +177,7 @@ def _load_labels(
     return classified(tree, written, notes)
 
 
-def _load_captions(tree: Tree, tables: list[Table], images: Sequence[str], notes: Notes) -> Loaded:
+def _load_captions(tree: Tree, tables: list[Table], notes: Notes) -> Loaded:
     samples = []
     for table in tables:
         column = _column(table, _CAPTION_HEADINGS)

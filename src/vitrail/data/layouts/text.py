@@ -1,8 +1,11 @@
 """Reading annotation files, within their size limits."""
 
+import csv
+import io
 import json
 import math
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -51,6 +54,30 @@ def lines_of(path: Path) -> list[tuple[int, str]]:
     """The lines that are neither empty nor comments, with their numbers."""
     lines = enumerate((line.strip("\ufeff").strip() for line in read_text(path).splitlines()), 1)
     return [(number, line) for number, line in lines if line and not (line[0] == "#" and len(line) > 1)]
+
+
+def csv_rows(text: str, delimiter: str, path: Path) -> Iterator[tuple[int, list[str]]]:
+    """The rows that are not empty, each with the number of its line."""
+    if '" ' in text and delimiter != " ":
+        # A space after a closing quote would fail the strict parser, which is what notices a quote left open.
+        text = re.sub(rf'(?<=[^"{delimiter} ]") +(?=[{delimiter}\r\n]|$)', "", text)
+    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True, strict=True)
+    line = 1
+    try:
+        for raw in reader:
+            cells = [cell.strip().strip("\ufeff\u200b") for cell in raw]
+            while len(cells) > 2 and not cells[-1]:
+                cells.pop()
+            if any(cells):
+                yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise VitrailError(f"{path}, line {line}: check the quotes in this row ({error})") from error
+
+
+def plain(heading: str) -> str:
+    """A heading in lower case, without spaces, punctuation or a remark in brackets."""
+    return re.sub(r"\(.*|[\W_]", "", heading.lower())
 
 
 def read_json(path: Path, **options: Any) -> Any:

@@ -17,6 +17,7 @@ from vitrail.data.scan import IMAGE_SUFFIXES, child, listing
 from vitrail.errors import VitrailError
 
 _ANNOTATION_SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".xml", ".yaml", ".yml")
+_ANNOTATION_FOLDERS = ("annotation", "labels", "meta", "metadata", "csv", "json", "lists", "splits", "tables")
 YAML_SUFFIXES = (".yaml", ".yml")
 
 
@@ -45,7 +46,7 @@ class Tree:
         tree = cls._walked(path.parent, path.name)
         folder = path.absolute().parent
         lies_apart = not tree.images and path.suffix.lower() not in YAML_SUFFIXES  # YAML says where its images are
-        if lies_apart or folder.name.lower() == "annotations":
+        if folder.name.lower() == "annotations" or (lies_apart and folder.name.lower() in _ANNOTATION_FOLDERS):
             above = path.parent.parent if path.parent.name else folder.parent
             return cls._walked(above, f"{folder.name}/{path.name}")
         return tree
@@ -97,6 +98,8 @@ class Tree:
         """What the folder that holds `file` says."""
         folder = file.rpartition("/")[0]
         if folder not in self._folders:
+            if os.path.isabs(folder):  # noqa: PTH117 (a Path for each of many files is slow)
+                return self._folders[""]  # it is outside the root
             outer = self.folder(folder)
             name = name_of(folder)
             siblings = self._parts_in.get(folder_of(folder))

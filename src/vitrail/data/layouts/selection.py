@@ -1,0 +1,123 @@
+"""Asking every layout for its readings of a folder, for the task that the user or the model implies."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from vitrail.data.dataset import Dataset, DataTask, Sample
+from vitrail.data.labels import some
+from vitrail.data.layouts import coco, cvat, folders, label_studio, labelme, segmentation, tables, voc, yolo
+from vitrail.data.layouts.choose import choose
+from vitrail.data.layouts.clutter import is_annotation
+from vitrail.data.layouts.doubles import second_copies
+from vitrail.data.layouts.lookup import Lookup
+from vitrail.data.layouts.mask_files import Masks, find_masks
+from vitrail.data.layouts.reading import Evidence, Loaded, Notes, Reading
+from vitrail.data.layouts.table import Table, find_tables
+from vitrail.data.layouts.tree import Tree
+from vitrail.errors import UsageError, VitrailError
+from vitrail.spec import Spec
+
+_SHAPE_LAYOUTS = (coco, voc, yolo, labelme, cvat, label_studio)
+_NEEDS = {
+    "classify": "one folder a class, or a table with the columns file and label",
+    "segment": "a mask for each image, or polygons",
+    "detect": "boxes as COCO, Pascal VOC, YOLO, LabelMe, CVAT or Label Studio files, or in a table",
+    "match": "a captions.csv with the columns file and caption",
+}
+
+
+@dataclass(frozen=True)
+class Files:
+    """What is known of a folder before any reading."""
+
+    tree: Tree  # its images are the photos, without the masks
+    lookup: Lookup
+    masks: Masks
+    tables: list[Table]
+    table_errors: dict[str, VitrailError]
+
+
+def find_files(path: Path, task: DataTask | None, notes: Notes) -> Files:
+    tree = Tree.of(path)
+    copies = second_copies(tree)
+    notes.leave_out(sorted(copies), "in a second copy of the data set")
+    tree = tree.without(copies)
+    masks = find_masks(tree)
+    if task == "classify" and not any(series.is_named for series in masks.series):
+        masks = Masks()  # sketches may look like the masks of the photos that they are named after
+    tree = tree.without(masks.files)
+    lookup = Lookup(tree)
+    return Files(tree, lookup, masks, *find_tables(lookup, is_strict=task != "unlabelled"))
+
+
+def select_reading(files: Files, task: DataTask | None, classes: str | None, model: Spec | None) -> Reading:
+    """Where nothing labels the images and no labels are asked for, the reading is that they have none."""
+    tree = files.tree
+    model_labels = model.labels if model and model.task == "classify" else ()
+    reading = None
+    wanted = None
+    for wanted in [task] if task else _implied_tasks(model, classes):
+        proposals = () if wanted == "unlabelled" else _proposals(files, wanted, classes, model_labels)
+        if readings := [each for each in proposals if wanted in (None, each.task)]:
+            reading = choose(tree, readings, bool(wanted or tree.chosen), model_labels)
+            break
+
+    if files.table_errors and wanted != "unlabelled" and (not reading or reading.evidence < Evidence.CLASS_FOLDERS):
+        raise next(iter(files.table_errors.values()))
+    if reading:
+        if wanted is None:
+            _check_batches_are_classes(files, reading)
+        return reading
+    if tree.chosen and wanted is None:
+        raise VitrailError(f"{tree.path(tree.chosen)} is in no format that vitrail reads, or names no image near it")
+    if not tree.images:
+        raise VitrailError(f"{tree.root} holds no images")
+    if task in _NEEDS:
+        raise VitrailError(f"{tree.root} lacks the labels for this task: it needs {_NEEDS[task]}")
+    return _unlabelled(tree)
+
+
+def _implied_tasks(model: Spec | None, classes: str | None) -> list[DataTask | None]:
+    """The tasks to look for in turn, where the user has named none. None is any."""
+    if classes:
+        return ["classify", None]
+    if model is None:
+        return [None]
+    task = model.task
+    if task == "embed" or task == "reconstruct":
+        return ["unlabelled"]
+    return ["match", "classify", None] if task == "match" else [task, None]
+
+
+def _proposals(
+    files: Files, task: DataTask | None, classes: str | None, model_labels: Sequence[str]
+) -> Iterator[Reading]:
+    yield from tables.propose(files.tree, files.tables, task)
+    if task in (None, "segment"):
+        yield from segmentation.propose(files.tree, files.masks)
+    if task != "match":
+        for layout in _SHAPE_LAYOUTS:
+            yield from layout.propose(files.lookup, task)
+    if not files.tree.chosen:
+        yield from folders.propose(files.tree, files.tables, classes, model_labels)
+
+
+def _check_batches_are_classes(files: Files, reading: Reading) -> None:
+    """Beside annotations in a format that is not read, monday/ and tuesday/ are hardly the classes."""
+    if reading.evidence != Evidence.BATCH_FOLDERS or len(reading.labels) < 2:
+        return
+    lists = {table.file for table in files.tables if not table.columns}
+    if unread := [file for file in files.tree.others if is_annotation(file) and file not in lists]:
+        raise UsageError(
+            f"the labels of {files.tree.root} could be its folders ({some(reading.labels, 3)}), or in files that are "
+            f"not read ({some(unread, 2)}): give --task classify for the folders, or convert the files to COCO JSON"
+        )
+
+
+def _unlabelled(tree: Tree) -> Reading:
+    def load(images: Sequence[str], notes: Notes) -> Loaded:
+        return Loaded(Dataset("unlabelled"), [(image, Sample(tree.path(image))) for image in images])
+
+    images = {image: tree.part(image) for image in tree.images}
+    return Reading(task="unlabelled", source="", evidence=Evidence.HINT, images=images, load=load)
