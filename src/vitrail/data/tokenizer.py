@@ -4,9 +4,10 @@ import json
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -24,6 +25,8 @@ _WORD = re.compile(r"'(?:s|t|re|ve|m|ll|d)| ?[^\W\d_]+| ?\d+| ?(?:[^\s\w]|_)+") 
 
 class Tokenizer:
     """The tokenizer in `path`, as the text tower of `spec` needs it. A marker that a user types stays text."""
+
+    _encode: Callable[[str], Any]
 
     def __init__(self, path: Path, spec: CLIPSpec) -> None:
         import tokenizers
