@@ -70,7 +70,7 @@ def _examples(dataset: Dataset) -> list[tuple[str, Sample]]:
         part, sample = candidates[place]
         return min(shown[index] for index in sample.classes or [-1]), shown[part]
 
-    examples = []
+    examples: list[tuple[str, Sample]] = []
     while candidates and len(examples) < _EXAMPLES:
         part, sample = candidates.pop(min(range(len(candidates)), key=times_shown))
         shown.update([part, *(sample.classes or [-1])])
