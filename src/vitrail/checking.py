@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from vitrail import outputs
-from vitrail.data.dataset import TASK_OPTIONS
 from vitrail.data.read import read_account
+from vitrail.registry import task_for_data
 
 SHEET = "examples.png"
 
@@ -39,7 +39,7 @@ def check(
             problems += draw_sheet(dataset, sheet)
     start = "" if account.root == Path() else f"{account.root}{os.sep}"
     return {
-        "task": TASK_OPTIONS[dataset.task],
+        "task": task_for_data(dataset.task).option,
         "labels": list(dataset.labels),
         "multi_label": dataset.multi_label,
         **account.counts,

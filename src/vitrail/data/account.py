@@ -10,12 +10,12 @@ from vitrail.data.labels import some
 from vitrail.data.layouts.clutter import is_annotation, is_clutter
 from vitrail.data.layouts.reading import Notes, Reading
 from vitrail.data.layouts.selection import Files
+from vitrail.registry import task_for_data
 
 _UNUSED_ANNOTATION = "annotations that this reading does not use"
 _UNUSED_MASK = "masks that this reading does not use"
 _UNLABELLED_TEST = "test images without labels"
 _UNREADABLE = "cannot be used"
-_TASK_NAMES = {"classify": "Classification", "segment": "Segmentation", "detect": "Detection", "match": "Captions"}
 _REASONS_SHOWN = 5
 
 
@@ -32,7 +32,8 @@ class Account:
     def summary(self) -> list[str]:
         """The reading in a line, and what it left out in another."""
         dataset = self.dataset
-        line = f"{_TASK_NAMES[dataset.task]} from {self.source}" if dataset.task in _TASK_NAMES else "No labels"
+        title = task_for_data(dataset.task).title
+        line = f"{title} from {self.source}" if title else "No labels"
         if dataset.multi_label:
             line = f"Multi-label {line[0].lower()}{line[1:]}"
         line += ": "

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 
@@ -15,16 +14,7 @@ from vitrail.errors import VitrailError
 
 log = logging.getLogger(__name__)
 
-DataTask = Literal["classify", "segment", "detect", "match", "unlabelled"]
-
-# The word of --task that asks for each kind of data set.
-TASK_OPTIONS: dict[DataTask, str] = {
-    "classify": "classify",
-    "segment": "segment",
-    "detect": "detect",
-    "unlabelled": "mae",
-    "match": "clip",
-}
+DataTask = str  # the name of the task that the labels are for, or "unlabelled"
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +44,7 @@ class Sample:
     mask: Mask | None = None  # Dataset.read_mask gives its pixels
     boxes: Boxes | None = None
     caption: str | None = None
+    values: tuple[float, ...] = ()  # the numbers to predict
 
 
 @dataclass(frozen=True)
@@ -112,7 +103,7 @@ class Dataset:
             if boxes is not None:
                 boxes = replace(boxes, classes=table[boxes.classes])
                 boxes = boxes[boxes.classes >= 0]
-            return Sample(sample.path, classes, sample.mask, boxes, sample.caption)
+            return Sample(sample.path, classes, sample.mask, boxes, sample.caption, sample.values)
 
         needs_class = self.task == "classify" and not self.multi_label
 

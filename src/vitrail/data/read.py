@@ -10,12 +10,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from vitrail.data.account import Account, account_for_files
-from vitrail.data.dataset import TASK_OPTIONS, Dataset, DataTask, Sample
+from vitrail.data.dataset import Dataset, DataTask, Sample
 from vitrail.data.labels import natural_order, some, spelling_key, tidy
 from vitrail.data.layouts.lists import listed_split
 from vitrail.data.layouts.reading import Loaded, Notes
 from vitrail.data.layouts.selection import find_files, select_reading
 from vitrail.errors import UsageError, VitrailError
+from vitrail.registry import task_for_option
 from vitrail.spec import Spec
 
 log = logging.getLogger(__name__)
@@ -83,12 +84,7 @@ def read_account(
 def _data_task(option: str | None) -> DataTask | None:
     if option == "regress":
         raise UsageError("--task regress is not available yet: --task classify takes each value as a class")
-    for task, word in TASK_OPTIONS.items():
-        if option == word:
-            return task
-    if option is not None:
-        raise UsageError(f"--task is one of {', '.join(TASK_OPTIONS.values())}, not {option!r}")
-    return None
+    return None if option is None else task_for_option(option).reads[0]
 
 
 def _spread(images: list[str], parts: Mapping[str, str | None], count: int) -> list[str]:

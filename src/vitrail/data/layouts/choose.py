@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from vitrail.data.dataset import TASK_OPTIONS
 from vitrail.data.labels import match_labels, some
 from vitrail.data.layouts.reading import Evidence, Notes, Reading
 from vitrail.data.layouts.tree import Tree
 from vitrail.errors import UsageError
+from vitrail.registry import task_for_data
 
 _MOST = 0.5  # the share of the images that a reading must explain
 _EQUAL = 0.9  # a reading fits as well as the best if it explains this much of what the best does
@@ -60,7 +60,7 @@ def _refuse_partial(tree: Tree, shares: list[tuple[Reading, float]]) -> None:
     choices = []
     for reading, share in shares:
         reading.load(list(reading.images), Notes())  # an error in the annotations says more than the question below
-        choices.append(f"{_describe(reading)} for {share:.0%} of them (--task {TASK_OPTIONS[reading.task]})")
+        choices.append(f"{_describe(reading)} for {share:.0%} of them (--task {task_for_data(reading.task).option})")
     if choices:
         raise UsageError(
             f"no reading explains most of the images in {tree.root}: choose {', '.join(choices)}, "
@@ -100,11 +100,15 @@ def _choices(tied: list[Reading]) -> dict[str, Reading]:
         if len(rivals) > 1 and all(reading.option for reading in rivals):
             choices |= {reading.option: reading for reading in rivals}
         else:
-            choices[f"--task {TASK_OPTIONS[task]}"] = rivals[0]
+            choices[f"--task {task_for_data(task).option}"] = rivals[0]
     return choices
 
 
 def _describe(reading: Reading) -> str:
     if reading.labels:
         return f"{len(reading.labels)} classes ({some(reading.labels, 3)}) from {reading.source}"
-    return reading.source if reading.source == "masks" else f"{_NOUNS[reading.task]} from {reading.source}"
+    return (
+        reading.source
+        if reading.source == "masks"
+        else f"{_NOUNS.get(reading.task, reading.task)} from {reading.source}"
+    )

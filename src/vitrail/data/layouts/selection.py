@@ -16,15 +16,10 @@ from vitrail.data.layouts.reading import Evidence, Loaded, Notes, Reading
 from vitrail.data.layouts.table import Table, find_tables
 from vitrail.data.layouts.tree import Tree
 from vitrail.errors import UsageError, VitrailError
+from vitrail.registry import all_tasks, task_for_data, task_of
 from vitrail.spec import Spec
 
 _SHAPE_LAYOUTS = (coco, voc, yolo, labelme, cvat, label_studio)
-_NEEDS = {
-    "classify": "one folder a class, or a table with the columns file and label",
-    "segment": "a mask for each image, or polygons",
-    "detect": "boxes as COCO, Pascal VOC, YOLO, LabelMe, CVAT or Label Studio files, or in a table",
-    "match": "a captions.csv with the columns file and caption",
-}
 
 
 @dataclass(frozen=True)
@@ -58,7 +53,9 @@ def select_reading(files: Files, task: DataTask | None, classes: str | None, mod
     reading = None
     wanted = None
     for wanted in [task] if task else _implied_tasks(model, classes):
-        proposals = () if wanted == "unlabelled" else _proposals(files, wanted, classes, model_labels)
+        if wanted == "unlabelled":
+            break
+        proposals = _proposals(files, wanted, classes, model_labels)
         if readings := [each for each in proposals if wanted in (None, each.task)]:
             reading = choose(tree, readings, bool(wanted or tree.chosen), model_labels)
             break
@@ -73,8 +70,8 @@ def select_reading(files: Files, task: DataTask | None, classes: str | None, mod
         raise VitrailError(f"{tree.path(tree.chosen)} is in no format that vitrail reads, or names no image near it")
     if not tree.images:
         raise VitrailError(f"{tree.root} holds no images")
-    if task in _NEEDS:
-        raise VitrailError(f"{tree.root} lacks the labels for this task: it needs {_NEEDS[task]}")
+    if task and task != "unlabelled":
+        raise VitrailError(f"{tree.root} lacks the labels for this task: it needs {task_for_data(task).needs}")
     return _unlabelled(tree)
 
 
@@ -82,12 +79,7 @@ def _implied_tasks(model: Spec | None, classes: str | None) -> list[DataTask | N
     """The tasks to look for in turn, where the user has named none. None is any."""
     if classes:
         return ["classify", None]
-    if model is None:
-        return [None]
-    task = model.task
-    if task == "embed" or task == "reconstruct":
-        return ["unlabelled"]
-    return ["match", "classify", None] if task == "match" else [task, None]
+    return [*task_of(model).reads, None] if model else [None]
 
 
 def _proposals(
@@ -101,6 +93,9 @@ def _proposals(
             yield from layout.propose(files.lookup, task)
     if not files.tree.chosen:
         yield from folders.propose(files.tree, files.tables, classes, model_labels)
+    for each in all_tasks():
+        if task in (None, each.name):
+            yield from each.readings(files.lookup, files.tables)
 
 
 def _check_batches_are_classes(files: Files, reading: Reading) -> None:
