@@ -1,6 +1,6 @@
 """Runs each verb and each task once on tiny inputs, with nothing but what a plain install brings.
 
-`make test-install` runs it with the Python of a fresh environment. It works in a temporary folder and downloads nothing.
+`make test-install` runs it with the Python of a fresh environment. It uses a temporary folder and no network.
 """
 
 import json
