@@ -13,12 +13,12 @@ from PIL import Image
 from torchvision import transforms
 
 import vitrail
-from vitrail.data.prefetch import cores
 from vitrail.engines.cuda_replay import CALLS_BEFORE_RECORDING, Replayed
 from vitrail.engines.graph import probe
 from vitrail.kernels.fp8 import use_fp8
 from vitrail.kernels.operation import verdicts
 from vitrail.nn.block import set_stochastic_depth
+from vitrail.threads import cores
 from vitrail.training.replay import ReplayedTraining
 
 TIMM_NAMES = {

@@ -22,8 +22,8 @@ import torch
 import torch.nn.functional as F
 from datasets import write_fashion, write_textures
 
-from vitrail.data.prefetch import cores
 from vitrail.engines.devices import autocast
+from vitrail.threads import cores
 
 SCRATCH = {"resnet_micro": "small CNN", "vit_micro": "plain ViT", "deit_micro": "ViT distilled from the CNN"}
 SCRATCH |= {"hybrid_micro": "hybrid", "swin_micro": "Swin"}

@@ -10,9 +10,9 @@ from vitrail.data.dataset import Boxes, Dataset, Sample
 from vitrail.data.frame import Frame
 from vitrail.errors import UnreadableImage
 from vitrail.inference.runner import Request
-from vitrail.inference.segment import predict
 from vitrail.inference.tiles import tiles
 from vitrail.spec import Preprocess, SegmenterSpec, Spec, ViTSpec
+from vitrail.tasks.segment import SegmentTask
 from vitrail.training.dense.views import view_of
 
 sides = st.integers(1, 400)
@@ -57,7 +57,7 @@ def test_tiles_join_without_a_seam_and_errors_keep_their_place(tmp_path):
     cases = [patchwork(*size, block=1) for size in [(201, 333), (1, 1), (3, 20_000), (64, 96)]]
     missing = tmp_path / "missing.png"
     images = [missing, cases[0][0], missing, *(pixels for pixels, _ in cases[1:]), missing]
-    results = list(predict(brightest_channel(segmenter()), images, Request()))
+    results = list(SegmentTask().predict(brightest_channel(segmenter()), images, Request()))
     assert [isinstance(result, UnreadableImage) for result in results] == [image is missing for image in images]
     for result, (_, mask) in zip([results[1], *results[3:6]], cases, strict=True):
         np.testing.assert_array_equal(result.mask, mask)
@@ -67,7 +67,7 @@ def test_a_large_picture_takes_little_memory_beyond_its_mask():
     pixels, mask = patchwork(3000, 4000, block=100)
     image = Image.fromarray(pixels)
     tracemalloc.start()
-    [result] = predict(brightest_channel(segmenter(scale=0.25)), [image], Request())
+    [result] = SegmentTask().predict(brightest_channel(segmenter(scale=0.25)), [image], Request())
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert (result.mask == mask).mean() > 0.99
@@ -76,14 +76,14 @@ def test_a_large_picture_takes_little_memory_beyond_its_mask():
 
 def test_another_size_fits_the_whole_picture_into_one_input():
     (pixels, mask), seen = patchwork(400, 400, block=100), []
-    [result] = predict(brightest_channel(segmenter(size=(100, 120)), seen), [pixels], Request())
+    [result] = SegmentTask().predict(brightest_channel(segmenter(size=(100, 120)), seen), [pixels], Request())
     assert seen == [(100, 120, 3)]
     assert (result.mask == mask).mean() > 0.99
 
 
 def test_a_picture_at_its_own_size_is_still_tiled():
     (pixels, mask), seen = patchwork(30, 3000, block=1), []
-    [result] = predict(brightest_channel(segmenter(size=None), seen), [pixels], Request())
+    [result] = SegmentTask().predict(brightest_channel(segmenter(size=None), seen), [pixels], Request())
     assert set(seen) == {(30, 1024, 3)}
     np.testing.assert_array_equal(result.mask, mask)
 

@@ -12,8 +12,10 @@ from support import cli, json_lines
 import vitrail
 from vitrail.data.read import read_dataset
 from vitrail.ranks import Ranks
+from vitrail.training.clock import Clock
 from vitrail.training.job import Job
 from vitrail.training.options import Options
+from vitrail.training.run import prepare
 from vitrail.training.tasks import detect, segment
 
 
@@ -22,9 +24,17 @@ def train(data, model, output, *options):
     return figures
 
 
-def job_on(data, model, decisions=None, **options):
+def job_on(data, model, saved=None, **options):
     options = Options(model=str(model), **options)
-    return Job(read_dataset(data), options, "cpu", "fp32", Ranks(), time.time(), decisions or {})
+    job = Job(options, "cpu", "fp32", Ranks(), Clock(time.time(), options.minutes))
+    prepare(job, read_dataset(data), saved)
+    return job
+
+
+def prepared(module, job):
+    learner = module.create(job)
+    learner.prepare()
+    return learner
 
 
 @pytest.fixture(scope="module")
@@ -98,7 +108,7 @@ def test_a_request_that_does_not_suit_the_model_is_named(segmenter, detector, se
 
 
 def test_a_trained_head_is_the_start_for_the_next(segmenter, sets):
-    task = segment.create(job_on(sets / "masked", segmenter[0], epochs=1, size="native"))
+    task = prepared(segment, job_on(sets / "masked", segmenter[0], epochs=1, size="native"))
     assert task.eval().validate()["miou"] == pytest.approx(segmenter[1]["miou"], abs=0.01)
 
 
@@ -112,7 +122,7 @@ def test_the_backbone_learns_only_when_asked_to(sets, encoders, tmp_path, option
 
 @pytest.mark.parametrize(("name", "module"), [("masked", segment), ("boxed", detect)])
 def test_pictures_and_targets_are_mirrored_together_and_never_late(sets, encoders, name, module):
-    task = module.create(job_on(sets / name, encoders / "vit", size="56x70", epochs=1))
+    task = prepared(module, job_on(sets / name, encoders / "vit", size="56x70", epochs=1))
     batch, seen = task.collate([task.example(0, np.random.default_rng(0))]), []
     task.losses = lambda *given: seen.append(given)
     torch.manual_seed(0)
@@ -133,23 +143,26 @@ def test_pictures_and_targets_are_mirrored_together_and_never_late(sets, encoder
 
 def test_features_beyond_the_memory_limit_are_computed_once_an_epoch(sets, encoders, monkeypatch):
     monkeypatch.setattr(segment, "_CROP", (28, 28))
-    monkeypatch.setattr("vitrail.training.job._MOST_KEPT_BYTES", 50_000)
-    task = segment.create(job_on(sets / "masked", encoders / "vit", size="56x56"))
-    assert 0 < len(task.views) < len(task.dataset.train) == 12
+    monkeypatch.setattr("vitrail.training.job._MOST_CACHE_BYTES", 50_000)
+    task = prepared(segment, job_on(sets / "masked", encoders / "vit", size="56x56"))
+    assert 0 < len(task.cache.entries) < len(task.dataset.train) == 12
     random = np.random.default_rng(0)
     examples = [task.example(index, random) for index in task.epoch(random)]
     assert len(examples) == 4 * 12
-    assert task.unkept_view.cache_info().misses == 12 - len(task.views)
+    assert task.uncached_view.cache_info().misses == 12 - len(task.cache.entries)
 
 
 def test_a_resumed_run_keeps_the_views_of_the_first(sets, encoders):
     late = job_on(sets / "boxed", encoders / "vit", minutes=1e-6)
-    first = detect.create(late)
-    again = detect.create(job_on(sets / "boxed", encoders / "vit", dict(late.decisions), minutes=60))
+    first = prepared(detect, late)
+    saved = {"decisions": late.decisions | {"split": late.holdout.places()}}
+    again = prepared(detect, job_on(sets / "boxed", encoders / "vit", saved, minutes=60))
     assert len(first.dataset.train) < 12
     assert (again.spec, again.dataset.train[0].path) == (first.spec, first.dataset.train[0].path)
-    for path, views in first.views.items():
-        np.testing.assert_array_equal([each.pixels for each in views], [each.pixels for each in again.views[path]])
+    for path, views in first.cache.entries.items():
+        np.testing.assert_array_equal(
+            [each.pixels for each in views], [each.pixels for each in again.cache.entries[path]]
+        )
 
 
 def test_small_boxes_get_a_larger_input(sets, encoders, tmp_path):
@@ -171,7 +184,7 @@ def test_losses_and_answers_in_bf16_are_near_those_in_fp32(sets, encoders, name,
     job = job_on(sets / name, encoders / encoder, size=56, epochs=1, tune=tune, detector=detector)
     torch.manual_seed(0)
     job.precision = "bf16"
-    task = (detect if detector else segment).create(job).eval()
+    task = prepared(detect if detector else segment, job).eval()
     batch = task.collate([task.example(index, np.random.default_rng(0)) for index in range(2)])
     with job.autocast():
         rounded = sum(task(batch, 1.0).values())

@@ -17,7 +17,7 @@ import vitrail
 from vitrail.catalog import MODELS
 from vitrail.checkpoints.transformers.clip import describe
 from vitrail.data.tokenizer import TOKENIZER, Tokenizer, learn_tokenizer
-from vitrail.inference.match import PROMPTS
+from vitrail.inference.text import PROMPTS
 from vitrail.results.retrieval import retrieval_figures
 from vitrail.spec import CLIPSpec
 

@@ -52,9 +52,9 @@ def test_the_folder_holds_a_model_its_card_its_metrics_and_its_pictures(colours,
 @pytest.mark.parametrize("tune", [None, "head", "full"])
 def test_only_the_layers_asked_for_change(colours, tmp_path, backbone, tune, monkeypatch):
     monkeypatch.setattr("vitrail.training.loop._merit", lambda *_: 0)  # keep the last weights, not the best
-    monkeypatch.setattr("vitrail.training.tasks.classify._TOY_GMACS", 0)
+    monkeypatch.setattr("vitrail.training.classification.plan._TINY_GMACS", 0)
     monkeypatch.setattr("vitrail.training.run.draw_curves", lambda *_: None)
-    monkeypatch.setattr("vitrail.training.tasks.labelled.Labelled.illustrate", lambda *_: None)
+    monkeypatch.setattr("vitrail.training.classification.learner.ClassifierLearner.illustrate", lambda *_: None)
     source = tiny_model(tmp_path / "start", backbone)
     after = vitrail.train(colours, tmp_path / "out", model=source, epochs=1, tune=tune).module
     before = vitrail.load(source).module
@@ -156,7 +156,7 @@ def test_wrong_usage(colours, tmp_path, options):
 @pytest.mark.parametrize("groups", [np.arange(40), np.arange(40) // 3, np.arange(40).clip(max=28)])
 def test_the_closed_form_head_is_ridge_regression_and_its_accuracy_is_leave_one_out(monkeypatch, groups):
     monkeypatch.setattr("vitrail.training.probe._PENALTIES", (0.1,))
-    monkeypatch.setattr("vitrail.training.probe._SHARPNESSES", (1,))
+    monkeypatch.setattr("vitrail.training.probe._LOGIT_SCALES", (1,))
     random = np.random.default_rng(0)
     classes, weights = np.arange(40) % 3, random.uniform(1, 3, 40)
     targets = np.eye(3)[classes]
@@ -197,7 +197,7 @@ def test_a_verdict_needs_evidence(mistakes, opening):
 )
 def test_it_learns_in_bf16(colours, start, tmp_path, monkeypatch, backbone, options):
     """That is the default where the processor has it, and PyTorch emulates it elsewhere."""
-    monkeypatch.setattr("vitrail.training.tasks.classify._TOY_GMACS", 0)
+    monkeypatch.setattr("vitrail.training.classification.plan._TINY_GMACS", 0)
     monkeypatch.setattr("vitrail.training.run._write", lambda *_: None)
     common = ["--model", tiny_model(tmp_path / "start", backbone), "--epochs", 2, "--size", 16, "--precision", "bf16"]
     train(colours, tmp_path / "out", *common, *options, *["--teacher", start] * ("--distill" in options))

@@ -12,13 +12,13 @@ from support import cli, json_lines, noise_image, tiny_model, write_colours
 import vitrail
 from vitrail.results.intervals import jackknife_figure, wilson_interval
 from vitrail.spec import ViTSpec
-from vitrail.training.tasks.labelled import Labelled
+from vitrail.training.classification.learner import ClassifierLearner
 
 
 @pytest.fixture(autouse=True)
 def no_pictures(monkeypatch):
     monkeypatch.setattr("vitrail.training.run.draw_curves", lambda *_: None)
-    monkeypatch.setattr(Labelled, "illustrate", lambda *_: None)
+    monkeypatch.setattr(ClassifierLearner, "illustrate", lambda *_: None)
 
 
 @pytest.fixture(scope="module")

@@ -33,7 +33,7 @@ def test_it_resumes_with_its_weights_moments_and_history(tmp_path, monkeypatch):
 
     def fit(loop):
         assert loop.state.step == stored["state"]["step"] == 4
-        torch.testing.assert_close(loop.task.model.state_dict(), stored["weights"], check_device=False)
+        torch.testing.assert_close(loop.learner.model.state_dict(), stored["weights"], check_device=False)
         torch.testing.assert_close(
             loop.optimiser.state_dict()["state"], stored["optimiser"]["state"], check_device=False
         )

@@ -11,8 +11,8 @@ from safetensors.torch import load_file
 from support import cli, tiny_model, write_colours
 
 import vitrail
+from vitrail.training.classification.learner import ClassifierLearner
 from vitrail.training.loop import Loop
-from vitrail.training.tasks.labelled import Labelled
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +31,7 @@ def start(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def no_pictures(monkeypatch):
     monkeypatch.setattr("vitrail.training.run.draw_curves", lambda *_: None)
-    monkeypatch.setattr(Labelled, "illustrate", lambda *_: None)
+    monkeypatch.setattr(ClassifierLearner, "illustrate", lambda *_: None)
 
 
 def weights(folder):
@@ -69,6 +69,8 @@ def test_a_resumed_run_ends_with_the_weights_of_an_unbroken_one(data, start, tmp
     assert cli("train", data, "--output", tmp_path / "broken", "--resume").returncode == 0
     torch.testing.assert_close(weights(tmp_path / "broken"), weights(tmp_path / "whole"), rtol=0, atol=0)
     assert history(tmp_path / "broken") == history(tmp_path / "whole")
+    plans = [json.loads((tmp_path / name / "training.json").read_text())["plan"] for name in ("broken", "whole")]
+    assert plans[0] == plans[1] and plans[0]["epochs"] == 5
     assert "already finished" in cli("train", data, "--output", tmp_path / "broken", "--resume").stderr
 
 
@@ -92,9 +94,11 @@ def test_resuming_on_other_data_is_refused(data, start, tmp_path, monkeypatch):
 
 
 def test_a_loss_that_is_not_finite_stops_the_run_and_keeps_the_last_good_state(data, start, tmp_path, monkeypatch):
-    real, steps = Labelled.losses, count()
+    real, steps = ClassifierLearner.losses, count()
     monkeypatch.setattr(
-        Labelled, "losses", lambda *given: {"labels": real(*given)["labels"] * (1 if next(steps) < 2 else torch.nan)}
+        ClassifierLearner,
+        "losses",
+        lambda *given: {"labels": real(*given)["labels"] * (1 if next(steps) < 2 else torch.nan)},
     )
     done = cli("train", data, "--model", start, "--epochs", 4, "--output", tmp_path)
     assert done.returncode == 1 and "finite" in done.stderr
@@ -105,7 +109,7 @@ def test_a_loss_that_is_not_finite_stops_the_run_and_keeps_the_last_good_state(d
 @pytest.mark.parametrize("room", [3, 0])
 def test_a_batch_that_does_not_fit_makes_the_same_update_in_pieces(data, start, tmp_path, monkeypatch, room):
     arguments = ["train", data, "--model", start, "--epochs", 3, "--tune", "full", "--precision", "fp32", "--output"]
-    real, calls = Labelled.losses, count()
+    real, calls = ClassifierLearner.losses, count()
 
     def short_of_memory(task, pooled, *rest):
         if len(pooled) > room + 1 or (next(calls) == 1 and len(pooled) > room) or not room:  # also in mid-batch
@@ -113,7 +117,7 @@ def test_a_batch_that_does_not_fit_makes_the_same_update_in_pieces(data, start, 
         return real(task, pooled, *rest)
 
     with monkeypatch.context() as patch:
-        patch.setattr(Labelled, "losses", short_of_memory)
+        patch.setattr(ClassifierLearner, "losses", short_of_memory)
         done = cli(*arguments, tmp_path / "pieces")
     if not room:
         assert done.returncode == 1 and "smaller --size" in done.stderr
@@ -148,6 +152,7 @@ def test_a_timed_run_fits_its_schedule_to_the_clock(data, start, tmp_path, monke
         real(loop, learner, batch, at)
 
     monkeypatch.setattr(time, "time", lambda: now[0])
+    monkeypatch.setattr("vitrail.training.clock._share_of_a_core", lambda: 1.0)
     monkeypatch.setattr(Loop, "_step", slow_step)
     vitrail.train(data, tmp_path, model=start, minutes=1, size=32)
     assert 54 <= now[0] - 1e9 <= 66

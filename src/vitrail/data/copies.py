@@ -4,8 +4,9 @@ Near copies are much more like each other than like anything else in the data. T
 they shade into each other. So a group is a cluster, by single linkage, with a clear gap around it.
 """
 
+import hashlib
 from collections import Counter
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -34,8 +35,9 @@ _CHUNK = 128  # thumbnails that are worked on at once
 
 
 class Marks(NamedTuple):
-    """What a picture can be recognised by after it was saved again."""
+    """What a file can be recognised by, also after its picture was saved again."""
 
+    file_hash: int
     pixel_hash: int
     fingerprint: int
     distinctive: bool  # whether nothing in the data but its own copies resembles it
@@ -47,23 +49,49 @@ class Copies:
     marks: Mapping[Path, Marks]  # of each readable file
 
 
+class Thumbnail(NamedTuple):
+    pixels: np.ndarray
+    pixel_hash: int
+    file_hash: int
+
+
 def find_copies(samples: Sequence[Sample], pixel_range: tuple[float, float] | None = None) -> Copies:
     """Compare the pictures by their pixels. An unreadable file is a group of its own: whoever needs it reports it."""
+    paths = dict.fromkeys(sample.path for sample in samples)
+    return group_copies(samples, dict(track(read_thumbnails(paths, pixel_range), "Looking for copies", len(paths))))
+
+
+def read_thumbnails(
+    paths: Iterable[Path], pixel_range: tuple[float, float] | None
+) -> Iterator[tuple[Path, Thumbnail | None]]:
+    def read(path: Path) -> tuple[Path, Thumbnail | None]:
+        try:
+            return path, Thumbnail(*thumbnail(path, pixel_range), file_hash(path))
+        except UnreadableImage:
+            return path, None
+
+    return prefetch(read, paths)
+
+
+def file_hash(path: Path) -> int:
+    """0 for a file that cannot be read. Whoever needs its picture reports that."""
+    try:
+        if not path.is_file():
+            return 0
+        with path.open("rb") as file:
+            return int.from_bytes(hashlib.file_digest(file, "sha256").digest()[:8])
+    except OSError:
+        return 0
+
+
+def group_copies(samples: Sequence[Sample], thumbnail_of: Mapping[Path, Thumbnail | None]) -> Copies:
+    """`find_copies`, from the result of `read_thumbnails`."""
     labels = {sample.path: _label(sample) for sample in samples}
     groups = {path: number for number, path in enumerate(labels)}
-
-    def read(path: Path) -> tuple[np.ndarray, int] | None:
-        try:
-            return thumbnail(path, pixel_range)
-        except UnreadableImage:
-            return None
-
-    hashes = {}
+    readable = {path: found for path in labels if (found := thumbnail_of[path])}
     distinct: dict[int, tuple[Path, np.ndarray]] = {}
-    for path, found in zip(labels, track(prefetch(read, labels), "Looking for copies", len(labels)), strict=True):
-        if found:
-            small, hashes[path] = found
-            distinct.setdefault(hashes[path], (path, small))
+    for path, found in readable.items():
+        distinct.setdefault(found.pixel_hash, (path, found.pixels))
     if not distinct:
         return Copies(groups, {})
     paths = [path for path, _ in distinct.values()]
@@ -79,10 +107,10 @@ def find_copies(samples: Sequence[Sample], pixel_range: tuple[float, float] | No
     rows = {pixel_hash: row for row, pixel_hash in enumerate(distinct)}
     joined = {}
     marks = {}
-    for path, pixel_hash in hashes.items():
-        row = rows[pixel_hash]
+    for path, found in readable.items():
+        row = rows[found.pixel_hash]
         joined[path] = groups[paths[clusters[row]]]
-        marks[path] = Marks(pixel_hash, prints[row], gaps[row] > _DISTINCTIVE)
+        marks[path] = Marks(found.file_hash, found.pixel_hash, prints[row], gaps[row] > _DISTINCTIVE)
     return Copies(groups | joined, marks)
 
 

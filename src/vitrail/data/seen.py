@@ -1,6 +1,5 @@
 """A model's record of the images that it has seen. It holds hashes only: no path, and nothing that shows a picture."""
 
-import hashlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
@@ -8,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from vitrail.data.copies import Copies, Marks
+from vitrail.data.copies import Copies, Marks, file_hash
 from vitrail.data.prefetch import prefetch
 from vitrail.errors import VitrailError
 
@@ -40,11 +39,10 @@ class Seen:
     @classmethod
     def of(cls, roles: Mapping[Path, Role], copies: Copies) -> "Seen":
         """The record of the readable files among `roles`."""
-        paths = [path for path in roles if path in copies.marks]
         rows = []
-        for path, file_hash in zip(paths, prefetch(_file_hash, paths), strict=True):
-            marks = copies.marks[path]
-            rows.append((file_hash, marks.fingerprint if marks.distinctive else marks.pixel_hash, roles[path]))
+        for path, role in roles.items():
+            if marks := copies.marks.get(path):
+                rows.append((marks.file_hash, marks.fingerprint if marks.distinctive else marks.pixel_hash, role))
         return cls() | cls(np.array(rows, _ROW))
 
     @classmethod
@@ -76,7 +74,7 @@ class Seen:
         paths = list(dict.fromkeys(paths))
         if not self:
             return dict.fromkeys(paths, Role.NEW)
-        hashes = np.fromiter(prefetch(_file_hash, paths), np.uint64)
+        hashes = np.fromiter(prefetch(file_hash, paths), np.uint64)
         rows = self.rows[np.searchsorted(np.ascontiguousarray(self.rows["file"]), hashes) % len(self.rows)]
         roles = np.where(rows["file"] == hashes, rows["role"], Role.NEW)
         return dict(zip(paths, map(Role, roles.tolist()), strict=True))
@@ -93,15 +91,4 @@ class Seen:
         new = [path for path, role in roles.items() if role == Role.NEW and path in copies.marks]
         found = {**roles, **{path: recognise(copies.marks[path]) for path in new if self}}
         learnt = {copies.groups[path] for path, role in found.items() if not role.is_unseen and path in copies.groups}
-        return found | {path: Role.COPY for path in new if found[path] == Role.NEW and copies.groups[path] in learnt}
-
-
-def _file_hash(path: Path) -> int:
-    """0 for a file that cannot be read. Whoever needs its picture reports that."""
-    try:
-        if not path.is_file():
-            return 0
-        with path.open("rb") as file:
-            return int.from_bytes(hashlib.file_digest(file, "sha256").digest()[:8])
-    except OSError:
-        return 0
+        return found | {path: Role.COPY for path in new if found[path].is_unseen and copies.groups[path] in learnt}

@@ -14,7 +14,7 @@ from vitrail.data.seen import Role, Seen
 from vitrail.data.split import split
 from vitrail.data.unseen import select_unseen
 from vitrail.errors import VitrailError
-from vitrail.training.sampling import by_need
+from vitrail.training.sampling import class_balanced_order
 
 log = logging.getLogger(__name__)
 
@@ -46,7 +46,7 @@ def divide(
     taken = {sample.path.resolve() for sample in selection.samples}
     extra = [Sample(path) for path in find_images([calibrate])] if calibrate else []
     others = [sample for sample in (*extra, *dataset.train) if sample.path.resolve() not in taken]
-    searching = list(by_need(others, seed, _FIRST_OF_EACH_CLASS)[:_MAX_IMAGES])
+    searching = list(class_balanced_order(others, seed, _FIRST_OF_EACH_CLASS)[:_MAX_IMAGES])
     copies = find_copies([*unseen, *searching], pixel_range)
     groups = copies.groups
 
@@ -61,7 +61,7 @@ def divide(
         aside = {sample.path for sample in split(unlabelled, groups, seed, _CONFIRMING_SHARE).val}
         confirming = [sample for sample in unseen if sample.path in aside]
         searching += [sample for sample in unseen if sample.path not in aside]
-        searching = list(by_need(searching, seed, _FIRST_OF_EACH_CLASS))
+        searching = list(class_balanced_order(searching, seed, _FIRST_OF_EACH_CLASS))
 
     # Copies of a picture would count as separate evidence.
     confirming = list({groups[sample.path]: sample for sample in confirming}.values())

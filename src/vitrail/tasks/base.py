@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from vitrail.data.layouts.table import Table
     from vitrail.optimize.problem import Problem, Solution
     from vitrail.training.job import Job
-    from vitrail.training.task import Task as Learner
+    from vitrail.training.learner import Learner
 
 R = TypeVar("R", bound=Result)
 Figures = dict[str, Any]

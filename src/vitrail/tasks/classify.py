@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
     from vitrail.optimize.problem import Problem, Solution
     from vitrail.training.job import Job
-    from vitrail.training.task import Task as Learner
+    from vitrail.training.learner import Learner
 
 
 class ClassifyTask(Task[Classification]):

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from torch import nn
 
     from vitrail.training.job import Job
-    from vitrail.training.task import Task as Learner
+    from vitrail.training.learner import Learner
 
 _DETR_THRESHOLD = 0.5
 _DENSE_THRESHOLD = 0.3  # its scores also estimate the IoU with the object, so they are lower

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from torch import nn
 
     from vitrail.training.job import Job
-    from vitrail.training.task import Task as Learner
+    from vitrail.training.learner import Learner
 
 log = logging.getLogger(__name__)
 
@@ -53,7 +53,7 @@ class MatchTask(Task[Match]):
         return CLIP(spec.backbone, spec.head)
 
     def training(self, job: Job) -> Learner:
-        from vitrail.training.tasks.contrast import create
+        from vitrail.training.tasks.match import create
 
         return create(job)
 

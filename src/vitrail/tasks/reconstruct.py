@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from torch import nn
 
     from vitrail.training.job import Job
-    from vitrail.training.task import Task as Learner
+    from vitrail.training.learner import Learner
 
 
 class ReconstructTask(Task[Reconstruction]):

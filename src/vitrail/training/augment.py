@@ -14,8 +14,11 @@ def random_view(sample: Sample, preprocess: Preprocess, random: np.random.Genera
     """At least the share `least` of the picture's area, a little stretched, as the pixels of an input."""
     assert preprocess.size
     image = open_image(sample.path, preprocess.size, preprocess.pixel_range).image
-    area, stretch = random.uniform(least, 1), math.exp(random.uniform(-1, 1) * min(1 - least, math.log(4 / 3)))
-    width, height = image.width * min(math.sqrt(area * stretch), 1), image.height * min(math.sqrt(area / stretch), 1)
-    left, top = random.uniform(0, image.width - width), random.uniform(0, image.height - height)
+    area = random.uniform(least, 1)
+    stretch = math.exp(random.uniform(-1, 1) * min(1 - least, math.log(4 / 3)))
+    width = image.width * min(math.sqrt(area * stretch), 1)
+    height = image.height * min(math.sqrt(area / stretch), 1)
+    left = random.uniform(0, image.width - width)
+    top = random.uniform(0, image.height - height)
     box = left, top, min(left + width, image.width), min(top + height, image.height)
     return np.array(image.resize(preprocess.size[::-1], Image.Resampling[preprocess.filter.upper()], box))

@@ -6,7 +6,7 @@ from typing import Any
 
 from vitrail.results.figures import figure
 from vitrail.results.tables import class_rows, overall_rows
-from vitrail.training.task import Task
+from vitrail.training.learner import Learner
 from vitrail.version import __version__
 
 
@@ -26,15 +26,16 @@ def draw_curves(history: Sequence[Mapping[str, Any]], metric: str, path: Path) -
                 axes.legend(frameon=False)
 
 
-def model_card(task: Task, figures: Mapping[str, Any], last: Mapping[str, Any], pictures: Sequence[Path]) -> str:
+def model_card(learner: Learner, figures: Mapping[str, Any], last: Mapping[str, Any], pictures: Sequence[Path]) -> str:
     """Markdown, in the form that the Hugging Face hub shows."""
-    job, spec = task.job, task.spec
+    job = learner.job
+    spec = learner.spec
     size = "each image's own size" if spec.preprocess.size is None else "{}x{}".format(*spec.preprocess.size)
     start = "random weights" if job.options.scratch else f"{_text(job.decisions['source'])}, whose licence applies"
     lines = [
         "---\nlibrary_name: vitrail\n---\n",
         f"# A {spec.backbone.family} trained to {spec.task}\n",
-        f"Trained by vitrail {__version__} from {start}, at {size}, on {len(task.dataset.train):,} images "
+        f"Trained by vitrail {__version__} from {start}, at {size}, on {len(learner.dataset.train):,} images "
         f"for {last['epoch']:g} epochs with seed {job.options.seed}.\n",
         f"```\nvitrail {'embed --output vectors.npz' if spec.task == 'reconstruct' else 'predict'} IMAGES "
         "--model THIS_FOLDER\n```\n",

@@ -14,6 +14,7 @@ import numpy as np
 from scipy.stats import binomtest
 
 from vitrail.checkpoints import describe, open_checkpoint
+from vitrail.data.copies import find_copies
 from vitrail.data.dataset import Sample
 from vitrail.data.pixel_range import learn_pixel_range
 from vitrail.errors import UsageError, VitrailError
@@ -55,7 +56,7 @@ def compare(
             log.info("Training %s, %d of %d.", name, number, len(models))
             train(holdout, folder, replace(options, model=name), device=device, precision=precision)
 
-        # A run may find more near copies than the split knew of, so each model's own record has the last word.
+        # A run may find more near copies than the split knew of, so the models' own records decide.
         trained = [open_checkpoint(folder.absolute()) for folder in folders]
         roles = seen_by(trained, holdout.given).roles_of_files(holdout.copies.groups)
         samples = [sample for sample in holdout.dataset.val if roles[sample.path].is_unseen]
@@ -87,7 +88,7 @@ def _hold_out(data: Path, models: Sequence[str], options: Options) -> Holdout:
     dataset = read_for_training(data, options)
     if dataset.task != "classify":
         raise VitrailError("compare needs class labels: one folder a class, or a labels.csv")
-    # Every model is opened first: a download must not eat into a budget, nor a wrong name come to light late.
+    # Every model is opened first: a download must not count against a time limit, and a wrong name must fail early.
     starts = [open_checkpoint(options.teacher)] if options.teacher else []
     for name in models:
         if options.scratch:
@@ -95,7 +96,8 @@ def _hold_out(data: Path, models: Sequence[str], options: Options) -> Holdout:
         else:
             starts.append(open_checkpoint(name))
     pixel_range = learn_pixel_range(sample.path for sample in dataset.train)
-    holdout = Holdout.of(dataset, seen_by(starts, dataset), pixel_range, options.seed)
+    copies = find_copies((*dataset.train, *dataset.val), pixel_range)
+    holdout = Holdout.of(dataset, copies, seen_by(starts, dataset), options.seed)
     if not holdout.dataset.val:
         raise VitrailError(f"there is nothing to compare the models on, because {holdout.why_none_is_held_out()}")
     return holdout
@@ -106,14 +108,15 @@ def verdict(rows: Sequence[dict[str, Any]], rights: Sequence[np.ndarray]) -> str
     best = max(range(len(rows)), key=lambda index: rows[index]["top1"])
 
     def is_worse(right: np.ndarray) -> bool:
-        lost, won = int((rights[best] & ~right).sum()), int((right & ~rights[best]).sum())
+        lost = int((rights[best] & ~right).sum())
+        won = int((right & ~rights[best]).sum())
         return lost > won and binomtest(won, lost + won).pvalue < 0.05
 
-    level = [row for row, right in zip(rows, rights, strict=True) if not is_worse(right)]
-    if len(level) == 1:
-        return f"Take {level[0]['model']}: it is more accurate than each of the others."
-    fastest = max(level, key=lambda row: row["images_per_second"])
-    names = ", ".join(row["model"] for row in level[:-1]) + f" and {level[-1]['model']}"
+    tied = [row for row, right in zip(rows, rights, strict=True) if not is_worse(right)]
+    if len(tied) == 1:
+        return f"Take {tied[0]['model']}: it is more accurate than each of the others."
+    fastest = max(tied, key=lambda row: row["images_per_second"])
+    names = ", ".join(row["model"] for row in tied[:-1]) + f" and {tied[-1]['model']}"
     return f"These {len(rights[0])} images cannot tell {names} apart. Of them, {fastest['model']} is the fastest."
 
 

@@ -59,7 +59,7 @@ class RunFolder:
 
     def write_state(self, state: dict[str, Any]) -> None:
         if self._new_request:
-            self._write_request(self._new_request)
+            self._write_request(self._new_request | {"plan": state["decisions"]["plan"]})
             self._new_request = None
         with atomic(self._state) as draft, draft.open("wb") as stream:
             try:
@@ -83,9 +83,9 @@ class RunFolder:
         for picture in self.pictures():
             picture.unlink()
 
-    def finish(self, figures: dict[str, Any], history: Sequence[Mapping[str, Any]]) -> None:
+    def finish(self, plan: dict[str, Any], figures: dict[str, Any], history: Sequence[Mapping[str, Any]]) -> None:
         self.write_metrics(history)
-        self._write_request((self._new_request or self._read_request()) | {"figures": figures})
+        self._write_request((self._new_request or self._read_request()) | {"plan": plan, "figures": figures})
         for leftover in [self._state, *self.path.glob(".partial-*")]:
             remove(leftover)
 
@@ -99,7 +99,7 @@ class RunFolder:
         return request
 
     def _write_request(self, request: dict[str, Any]) -> None:
-        self._write_text(self._request.name, json.dumps({"format_version": FORMAT_VERSION} | request, indent=1))
+        self._write_text(self._request.name, json.dumps(request | {"format_version": FORMAT_VERSION}, indent=1))
 
     def _write_text(self, name: str, text: str) -> None:
         with atomic(self.path / name) as draft:

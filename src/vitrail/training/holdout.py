@@ -1,7 +1,6 @@
 """Which images a run learns from and which it validates on, and the record of that which its model keeps."""
 
-import logging
-import time
+import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,17 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from vitrail.data.copies import Copies, find_copies, with_similar_vectors
+from vitrail.data.copies import Copies, with_similar_vectors
 from vitrail.data.dataset import Dataset, Sample
 from vitrail.data.seen import Role, Seen
 from vitrail.data.split import split
 from vitrail.data.unseen import provenance
-from vitrail.training.sampling import some_of
-
-log = logging.getLogger(__name__)
-
-_IMAGES_TIMED = 24
-_FEWEST_EXAMINED = 500
+from vitrail.training.sampling import class_balanced_order
 
 
 @dataclass(frozen=True)
@@ -33,8 +27,7 @@ class Holdout:
     is_fixed: bool = False  # whether the split is that of a run that is being resumed
 
     @classmethod
-    def of(cls, given: Dataset, earlier: Seen, pixel_range: tuple[float, float] | None, seed: int) -> "Holdout":
-        copies = find_copies((*given.train, *given.val), pixel_range)
+    def of(cls, given: Dataset, copies: Copies, earlier: Seen, seed: int) -> "Holdout":
         roles = earlier.with_copies(earlier.roles_of_files(copies.groups), copies)
         return cls(given, given, copies, earlier, roles, seed)._split(given)
 
@@ -42,22 +35,29 @@ class Holdout:
         """The split again, with the near copies that only a backbone's `vectors` of some or all images show."""
         copies = with_similar_vectors(self.copies, vectors)
         regrouped = replace(self, copies=copies)
-        if self.is_fixed or copies.groups == self.copies.groups:
+        if copies.groups == self.copies.groups:
             return regrouped
+        if self.is_fixed:
+            return regrouped.fixed_at(self.dataset.train, self.dataset.val)
         has_all = all(sample in vectors for sample in (*self.dataset.train, *self.dataset.val))
         return regrouped._split(self.given if has_all else self.dataset, [sample.path for sample in self.dataset.val])
 
-    def validation_places(self) -> list[int]:
-        """Where the validation images stand among the given ones. A run stores this, to resume with the same."""
-        paths = {sample.path for sample in self.dataset.val}
-        return [place for place, sample in enumerate((*self.given.train, *self.given.val)) if sample.path in paths]
+    def places(self) -> list[list[int]]:
+        """Where the training and the validation samples stand among the given ones. A run stores this to resume."""
+        place_of = {id(sample): place for place, sample in enumerate((*self.given.train, *self.given.val))}
+        return [[place_of[id(sample)] for sample in part] for part in (self.dataset.train, self.dataset.val)]
 
-    def validating_on(self, places: Sequence[int]) -> "Holdout":
+    def at_places(self, places: Sequence[Sequence[int]]) -> "Holdout":
         samples = (*self.given.train, *self.given.val)
-        val = tuple(samples[place] for place in places)
-        paths = {sample.path for sample in val}
-        train = tuple(sample for sample in self.given.train if sample.path not in paths)
-        return replace(self, dataset=replace(self.given, train=train, val=val), is_fixed=True)
+        train, val = ([samples[place] for place in part] for part in places)
+        return self.fixed_at(train, val)
+
+    def fixed_at(self, train: Sequence[Sample], val: Sequence[Sample]) -> "Holdout":
+        """The split of a run that has begun. `val` loses the copies of training images, and gains nothing."""
+        groups = self.copies.groups
+        trained = {groups[sample.path] for sample in train}
+        unseen = tuple(sample for sample in val if groups[sample.path] not in trained)
+        return replace(self, dataset=replace(self.given, train=tuple(train), val=unseen), is_fixed=True)
 
     def roles(self, chose_epoch: Collection[Sample]) -> dict[Path, Role]:
         """What each image has done for the run's model and for those that it started from."""
@@ -82,6 +82,8 @@ class Holdout:
     def why_none_is_held_out(self) -> str:
         if not any(self.earlier_roles[sample.path].is_unseen for sample in self.given.train):
             return "the model to start from was trained on all of these images"
+        if self.is_fixed:
+            return "the run began without a validation image that is unlike its training images"
         pictures = len({self.copies.groups[sample.path] for sample in self.given.train})
         copies = f", and the {len(self.given.train):,} images are copies or near copies of {pictures:,} pictures"
         return f"no class has a picture to spare{copies if pictures < len(self.given.train) else ''}: add more pictures"
@@ -93,26 +95,9 @@ class Holdout:
         return replace(self, dataset=divided)
 
 
-def images_examined_in(seconds: float, dataset: Dataset) -> int:
-    """How many of the images can be searched for copies in about `seconds`."""
-    total = len(dataset.train) + len(dataset.val)
-    if total <= _FEWEST_EXAMINED or seconds == float("inf"):
-        return total
-    trial = some_of(dataset.train, _IMAGES_TIMED, every_class=False)
-    timings = []
-    for _ in range(2):  # the first run also imports the libraries
-        began = time.time()
-        find_copies(trial)
-        timings.append(time.time() - began)
-    return min(max(int(seconds * len(trial) / max(min(timings), 1e-6)), _FEWEST_EXAMINED), total)
-
-
-def limited_to(dataset: Dataset, count: int) -> Dataset:
-    """About `count` images, with every class and both parts."""
-    share = count / (len(dataset.train) + len(dataset.val))
-    if share >= 1:
-        return dataset
-    log.info("There is time to use %d of the %d images.", count, len(dataset.train) + len(dataset.val))
-    train = some_of(dataset.train, max(share * len(dataset.train), 2 * len(dataset.labels), 1), every_class=True)
-    val = some_of(dataset.val, max(share * len(dataset.val), 50), every_class=False)
-    return replace(dataset, train=train, val=val)
+def reading_order(dataset: Dataset) -> list[Path]:
+    """Each file once, in an order of which any beginning has every class, and both parts in their proportions."""
+    train = class_balanced_order(dataset.train, seed=0, turns=math.inf)
+    val = class_balanced_order(dataset.val, seed=0, turns=0)
+    ranked = [(place / len(part), sample.path) for part in (train, val) for place, sample in enumerate(part)]
+    return list(dict.fromkeys(path for _, path in sorted(ranked, key=lambda pair: pair[0])))

@@ -7,21 +7,21 @@ import torch
 from torch import nn
 
 from vitrail.nn import Backbone
-from vitrail.training.task import Recipe
+from vitrail.training.plan import Plan
 
 _NOT_DECAYED = ("table", "prefix")  # positions, relative position biases and learned tokens
 
 
-def adamw(model: nn.Module, recipe: Recipe) -> torch.optim.AdamW:
+def adamw(model: nn.Module, plan: Plan) -> torch.optim.AdamW:
     shares: dict[nn.Parameter, float] = {}
     for backbone in (part for part in model.modules() if isinstance(part, Backbone)):
         for depth, layer in enumerate(reversed(backbone.layer_groups())):
-            shares |= dict.fromkeys(layer.parameters(), recipe.backbone_rate * recipe.layer_decay**depth)
+            shares |= dict.fromkeys(layer.parameters(), plan.backbone_rate * plan.layer_decay**depth)
     groups = defaultdict(list)
     for name, parameter in model.named_parameters():
         if parameter.requires_grad:
             decays = parameter.ndim > 1 and not name.endswith(_NOT_DECAYED)
-            groups[recipe.rate * shares.get(parameter, 1.0), recipe.weight_decay * decays].append(parameter)
+            groups[plan.rate * shares.get(parameter, 1.0), plan.weight_decay * decays].append(parameter)
     settings = [{"params": params, "peak": peak, "weight_decay": decay} for (peak, decay), params in groups.items()]
     return torch.optim.AdamW(settings, fused=True)
 

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from vitrail.errors import UsageError
+from vitrail.registry import task_for_option
 from vitrail.spec import SizeLike
 
 CHOICES: dict[str, tuple[str | None, ...]] = {
-    "task": (None, "classify", "segment", "detect", "mae", "clip"),
     "classes": (None, "top", "leaf"),
     "tune": (None, "head", "full"),
     "distill": (None, "hard", "soft"),
@@ -41,6 +41,8 @@ class Options:
         for name, choices in CHOICES.items():
             if (value := getattr(self, name)) not in choices:
                 raise UsageError(f"--{name} is {' or '.join(filter(None, choices))}, not {value!r}")
+        if self.task is not None:
+            task_for_option(self.task)  # raises for an unknown word
         if self.distill and not self.teacher:
             raise UsageError("--distill needs a --teacher")
         if self.scratch and self.tune == "head":

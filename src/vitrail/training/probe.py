@@ -1,44 +1,26 @@
 """A linear head in closed form, on the vectors of a frozen backbone."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import product
 
 import numpy as np
 import torch
 import torch.nn.functional as F
-from torch import Tensor, nn
+from torch import Tensor
 
 from vitrail.data.dataset import Sample
-from vitrail.engines.base import Outputs
-from vitrail.engines.pytorch import TorchEngine
-from vitrail.errors import UnreadableImage
 from vitrail.nn import Backbone
-from vitrail.progress import track
 from vitrail.results.intervals import wilson_interval
-from vitrail.spec import Preprocess
 from vitrail.training.job import Job
-from vitrail.training.sampling import rarity
+from vitrail.training.sampling import class_weights
 
 log = logging.getLogger(__name__)
 
 MOST_IMAGES = 20_000  # a linear head gains little from more
 _PENALTIES = (0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0)
-_SHARPNESSES = (3.0, 5.0, 7.0, 10.0, 14.0, 20.0)
+_LOGIT_SCALES = (3.0, 5.0, 7.0, 10.0, 14.0, 20.0)
 _SMOOTHING = 0.005  # of the labels, or a head that made no mistake would be infinitely sure
-
-
-def survey(
-    job: Job, module: nn.Module, method: str, preprocess: Preprocess, samples: Sequence[Sample]
-) -> Iterator[tuple[Sample, Outputs]]:
-    """Each readable sample with the outputs of `module.method` for it. The ranks share the work."""
-    engine = TorchEngine(module.eval(), preprocess, method, job.device, job.precision)
-    answers = job.ranks.share(lambda paths: engine.answer(paths, preprocess), [sample.path for sample in samples])
-    for sample, answer in zip(samples, track(answers, "Reading the images", len(samples)), strict=True):
-        if isinstance(answer, UnreadableImage):
-            job.unreadable.add(str(answer))
-        else:
-            yield sample, answer.outputs
 
 
 def targets_of(samples: Sequence[Sample], classes: int) -> Tensor:
@@ -50,18 +32,21 @@ def targets_of(samples: Sequence[Sample], classes: int) -> Tensor:
 
 
 @torch.no_grad()
-def fit_head(backbone: Backbone, vectors: Tensor, samples: Sequence[Sample], job: Job) -> float | None:
-    """Set the backbone's head from `vectors` (N, D). Returns its accuracy as `ridge` does."""
+def fit_head(backbone: Backbone, vector_of: Mapping[Sample, np.ndarray], job: Job) -> float | None:
+    """Set the backbone's head from each sample's vector. Returns its accuracy as `ridge` does."""
+    samples = list(vector_of)
+    vectors = torch.from_numpy(np.stack(list(vector_of.values())))
     groups = np.array([job.holdout.copies.groups[sample.path] for sample in samples])
     _, group_of_row, sizes = np.unique(groups, return_inverse=True, return_counts=True)
     first_of_each = [samples[row] for row in np.unique(groups, return_index=True)[1]]
-    weights = torch.from_numpy((rarity(first_of_each) / sizes)[group_of_row])  # a group counts as one picture
+    weights = torch.from_numpy((class_weights(first_of_each) / sizes)[group_of_row])  # a group counts as one picture
     targets = targets_of(samples, len(job.dataset.labels))
     layers = backbone.classifiers()
     for layer, part in zip(layers, vectors.chunk(len(layers), dim=1), strict=True):
         weight, bias, accuracy = ridge(part, targets, weights, job.dataset.multi_label, groups)
         layer.load_state_dict({"weight": weight, "bias": bias})
-    if accuracy is not None:
+    # Leaving an image out of the head's fit shows nothing if the backbone has learnt from it.
+    if accuracy is not None and all(job.holdout.earlier_roles[sample.path].is_unseen for sample in samples):
         judged = groups[_has_other_pictures(targets, groups).numpy()]
         low, high = wilson_interval(accuracy, judged)
         interval = f"95% interval {low:.1%} to {high:.1%}"
@@ -99,13 +84,13 @@ def ridge(
         residuals = y - x @ (covariance / (variances + penalty)[:, None])
         scores = (targets - _left_out_residuals(x / (variances + penalty).sqrt(), shares, residuals, groups))[judged]
         right = ((scores > 0.5) == truth).all(1) if multi_label else scores.argmax(1) == truth.argmax(1)
-        for sharpness, offset in product(_SHARPNESSES, (0.3, 0.4, 0.5) if multi_label else (0.0,)):
-            loss = label_loss(sharpness * (scores - offset), truth, multi_label, _SMOOTHING).item()
-            candidates.append((loss, penalty, sharpness, offset, right.float().mean().item()))
+        for logit_scale, offset in product(_LOGIT_SCALES, (0.3, 0.4, 0.5) if multi_label else (0.0,)):
+            loss = label_loss(logit_scale * (scores - offset), truth, multi_label, _SMOOTHING).item()
+            candidates.append((loss, penalty, logit_scale, offset, right.float().mean().item()))
     unjudged = (0.0, 0.1, 7.0, 0.5 if multi_label else 0.0, None)
-    _, penalty, sharpness, offset, accuracy = min(candidates, default=unjudged)
-    weight = sharpness * (axes @ (covariance / (variances + penalty)[:, None])).T / spread
-    return weight.float(), (sharpness * (prior - offset) - weight @ centre).float(), accuracy
+    _, penalty, logit_scale, offset, accuracy = min(candidates, default=unjudged)
+    weight = logit_scale * (axes @ (covariance / (variances + penalty)[:, None])).T / spread
+    return weight.float(), (logit_scale * (prior - offset) - weight @ centre).float(), accuracy
 
 
 def _has_other_pictures(targets: Tensor, groups: np.ndarray) -> Tensor:

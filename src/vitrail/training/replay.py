@@ -20,7 +20,7 @@ class ReplayedTraining:
 
     def __init__(self, module: nn.Module, function: Callable[..., Tensor] | None = None) -> None:
         self.bound = _Bound(module, function or module)
-        self.layout: object = None  # all that a recording takes for granted
+        self.layout: object = None  # the shapes, weights and precision that a recording depends on
         self.calls = 0  # in a row with that layout
         self.recording: _Recording | None = None
 
@@ -34,19 +34,21 @@ class ReplayedTraining:
             torch.is_autocast_enabled("cuda") and torch.get_autocast_dtype("cuda"),
         )
         if layout != self.layout:
-            self.layout, self.calls, self.recording = layout, 0, None
+            self.layout = layout
+            self.calls = 0
+            self.recording = None
         if self.calls == CALLS_BEFORE_RECORDING and self._recordable(inputs):
             self.recording = _Recording(self.bound, inputs)
         self.calls += 1
         return _Replay.apply(self.recording, inputs, *self.recording.weights) if self.recording else self.bound(*inputs)
 
     def _recordable(self, inputs: Sequence[Tensor]) -> bool:
-        """A recording keeps its memory to itself, so there must be as much again. The trial leaves no trace."""
+        """Whether there is memory for a recording, which needs its own, and a trial pass stays on the GPU."""
 
         def trial() -> None:
             statistics = {name: buffer.clone() for name, buffer in self.bound.named_buffers()}
-            output, twins = self.bound.on_twins(inputs, statistics)
-            _gradients(output, twins, torch.zeros_like(output))
+            output, aliases = self.bound.on_aliases(inputs, statistics)
+            _gradients(output, aliases, torch.zeros_like(output))
 
         device = inputs[0].device
         with torch.random.fork_rng([device]):
@@ -56,7 +58,8 @@ class ReplayedTraining:
 class _Bound(nn.Module):
     def __init__(self, module: nn.Module, function: Callable[..., Tensor]) -> None:
         super().__init__()
-        self.module, self.function = module, partial(function)  # a partial is never taken for a second child
+        self.module = module
+        self.function = partial(function)  # in a partial, a module is not registered as a second child
 
     def forward(self, *inputs: Tensor) -> Tensor:
         return self.function(*inputs)
@@ -64,24 +67,26 @@ class _Bound(nn.Module):
     def learning(self) -> dict[str, Tensor]:
         return {name: weight for name, weight in self.named_parameters() if weight.requires_grad}
 
-    def on_twins(self, inputs: Sequence[Tensor], buffers: dict[str, Tensor]) -> tuple[Tensor, list[Tensor]]:
+    def on_aliases(self, inputs: Sequence[Tensor], buffers: dict[str, Tensor]) -> tuple[Tensor, list[Tensor]]:
         """The output from new leaves on the memory of the learning weights, and those leaves.
 
         Autograd has tied the weights themselves to the stream of earlier steps, which a recording may not touch.
         """
-        twins = {name: weight.detach().requires_grad_() for name, weight in self.learning().items()}
+        aliases = {name: weight.detach().requires_grad_() for name, weight in self.learning().items()}
         with torch.autocast("cuda", enabled=torch.is_autocast_enabled("cuda"), cache_enabled=False):
-            return torch.func.functional_call(self, twins | buffers, tuple(inputs)), list(twins.values())
+            return torch.func.functional_call(self, aliases | buffers, tuple(inputs)), list(aliases.values())
 
 
 class _Recording:
     def __init__(self, bound: _Bound, inputs: Sequence[Tensor]) -> None:
-        self.inputs, stream = [x.clone() for x in inputs], torch.cuda.Stream(inputs[0].device)
+        self.inputs = [x.clone() for x in inputs]
+        stream = torch.cuda.Stream(inputs[0].device)
         with recorded(stream) as self.forward:
-            output, twins = bound.on_twins(self.inputs, {})
-        self.output, self.d_output = output.detach(), torch.zeros_like(output)
+            output, aliases = bound.on_aliases(self.inputs, {})
+        self.output = output.detach()
+        self.d_output = torch.zeros_like(output)
         with recorded(stream, self.forward) as self.backward:
-            gradients = _gradients(output, twins, self.d_output)
+            gradients = _gradients(output, aliases, self.d_output)
         used = [pair for pair in zip(bound.learning().values(), gradients, strict=True) if pair[1] is not None]
         self.weights, self.gradients = zip(*used, strict=True)
         self.replays = 0  # of both graphs
@@ -96,7 +101,8 @@ class _Replay(Function):
             place.copy_(x)
         recording.forward.replay()
         recording.replays += 1
-        ctx.recording, ctx.replays = recording, recording.replays
+        ctx.recording = recording
+        ctx.replays = recording.replays
         return recording.output.clone()
 
     @staticmethod

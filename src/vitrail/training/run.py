@@ -5,7 +5,7 @@ import logging
 import time
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
-from dataclasses import replace
+from dataclasses import asdict, replace
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from typing import Any
 import torch
 
 from vitrail.checkpoints import Checkpoint, open_checkpoint
+from vitrail.data.copies import group_copies, read_thumbnails
 from vitrail.data.dataset import Dataset
 from vitrail.data.pixel_range import learn_pixel_range
 from vitrail.data.read import read_dataset
@@ -23,21 +24,27 @@ from vitrail.nn import Backbone
 from vitrail.outputs import claim_model
 from vitrail.planning import check_fits
 from vitrail.ranks import Ranks
+from vitrail.registry import task_for_data, task_for_option
+from vitrail.threads import sharing_cores, within_quota
 from vitrail.training import migration
 from vitrail.training.card import draw_curves, model_card
+from vitrail.training.clock import Clock
 from vitrail.training.folder import PICTURES, RunFolder
-from vitrail.training.holdout import Holdout, images_examined_in, limited_to
+from vitrail.training.holdout import Holdout, reading_order
 from vitrail.training.job import Job
+from vitrail.training.learner import Learner
 from vitrail.training.loop import Loop, State
 from vitrail.training.options import Options
-from vitrail.training.task import Task
 
 log = logging.getLogger(__name__)
 
-_TASK_OF_LAYOUT = {"match": "contrast", "unlabelled": "reconstruct"}
 _COPIES_SHARE = 0.2  # of a timed run, at most, for finding copies
+_CPU_SECONDS_TO_GROUP = 0.001  # for each image, once its thumbnail is read
+_FEWEST_IMAGES = 200  # a timed run looks at no fewer
 
 
+@sharing_cores()
+@within_quota()
 def train(
     data: Path | Holdout,
     output: Path,
@@ -49,19 +56,22 @@ def train(
 ) -> dict[str, Any]:
     """Returns the validation figures. `started` is when the clock of `options.minutes` began, by `time.time`."""
     ranks = Ranks.join()
-    job = Job(options, choose_device(device), check_precision(precision), ranks, started or time.time())
+    started = started or time.time()
+    device = choose_device(device)
+    precision = check_precision(precision)
     folder = RunFolder(output)
     with ExitStack() as claims:
         on_first(ranks, lambda: claims.enter_context(claim_model(output, PICTURES)))
         if resume:
-            job.options = folder.recall(options)
-        dataset = data.given if isinstance(data, Holdout) else read_for_training(data, job.options)
-        folder.begin(job.options, _digest(dataset), resume)
+            options = folder.recall(options)
+        dataset = data.given if isinstance(data, Holdout) else read_for_training(data, options)
+        folder.begin(options, _digest(dataset), resume)
         if resume and (figures := folder.figures()):
             log.info("The run in %s has already finished.", output)
             return figures
         saved = folder.read_state() if resume else None
-        _prepare(job, dataset, data if isinstance(data, Holdout) else None, saved)
+        job = Job(options, device, precision, ranks, Clock(started, options.minutes))
+        prepare(job, data if isinstance(data, Holdout) else dataset, saved)
         return _fit(job, folder, saved)
 
 
@@ -94,74 +104,98 @@ def on_first(ranks: Ranks, write: Callable[[], object]) -> None:
         raise failure
 
 
-def _prepare(job: Job, dataset: Dataset, holdout: Holdout | None, saved: dict[str, Any] | None) -> None:
+def prepare(job: Job, data: Dataset | Holdout, saved: dict[str, Any] | None = None) -> None:
     """Give the job the model to start from, the range of the pixels, and its split."""
     options = job.options
-    is_format_1 = saved is not None and migration.is_format_1(saved)
+    dataset = data.given if isinstance(data, Holdout) else data
     if saved:
-        if is_format_1:
-            migration.complete_decisions(saved, len(dataset.train) + len(dataset.val))
-        job.decisions = saved["decisions"]
+        is_format_1 = "split" not in saved["decisions"]
+        job.decisions = migration.upgraded(saved["decisions"], dataset, options) if is_format_1 else saved["decisions"]
+        job.is_resumed = True
+    if job.clock.is_timed:
+        import_module("matplotlib.figure")  # now, so that the time for writing is short and predictable
     if options.model and not options.scratch:
         job.start = open_checkpoint(options.model, options.arch)
     pixel_range = job.decide("pixel range", lambda: learn_pixel_range(sample.path for sample in dataset.train))
     if pixel_range:
         log.info("Pixel values from %g to %g are shown to the model as black to white.", *pixel_range)
-    seconds = _COPIES_SHARE * job.seconds_left()
-    count = job.decide("examined", lambda: images_examined_in(float("inf") if holdout else seconds, dataset))
-    if holdout is None:
-        teacher = open_checkpoint(options.teacher) if options.teacher else None
-        earlier = seen_by(filter(None, (job.start, teacher)), dataset)
-        holdout = Holdout.of(limited_to(dataset, count), earlier, pixel_range, options.seed)
-    if saved and is_format_1:
-        holdout = migration.recover_holdout(saved, holdout)
-        saved["state"]["must_validate_best"] = True
-    elif saved:
-        holdout = holdout.validating_on(job.decisions["validation images"])
-    job.hold_out(holdout)
+    if isinstance(data, Holdout):
+        job.holdout = data
+        job.decisions["counts"] = {"copies": None}  # a resumed run reads all the images too
+    else:
+        job.holdout = _hold_out(job, dataset, pixel_range)
+    if saved:
+        job.holdout = job.holdout.at_places(job.decisions["split"])
+
+
+def _hold_out(job: Job, dataset: Dataset, pixel_range: tuple[float, float] | None) -> Holdout:
+    """Find the copies, and split the data. Images that there is no time to compare are not used at all."""
+    paths = reading_order(dataset)
+    seconds = max(job.clock.left(), 1e-3)
+
+    def share(count: int) -> float:
+        return _COPIES_SHARE - count * _CPU_SECONDS_TO_GROUP * job.clock.slowdown() / seconds
+
+    read = read_thumbnails(paths, pixel_range)
+    least = max(_FEWEST_IMAGES, 4 * len(dataset.labels))
+    thumbnails = dict(job.while_time_allows("copies", read, len(paths), share, least))
+    if len(thumbnails) < len(paths):
+        log.info("There is time to use %d of the %d images.", len(thumbnails), len(paths))
+    train = tuple(sample for sample in dataset.train if sample.path in thumbnails)
+    val = tuple(sample for sample in dataset.val if sample.path in thumbnails)
+    teacher = open_checkpoint(job.options.teacher) if job.options.teacher else None
+    earlier = seen_by(filter(None, (job.start, teacher)), dataset)
+    copies = group_copies((*train, *val), thumbnails)
+    return Holdout.of(replace(dataset, train=train, val=val), copies, earlier, job.options.seed)
 
 
 def _fit(job: Job, folder: RunFolder, saved: dict[str, Any] | None) -> dict[str, Any]:
     torch.manual_seed(job.options.seed)
-    name = _TASK_OF_LAYOUT.get(job.dataset.task, job.dataset.task)
+    task = task_for_option(job.options.task) if job.options.task else task_for_data(job.dataset.task)
     try:
-        task = import_module(f"vitrail.training.tasks.{name}").create(job)
-        _check_memory(task)
-        state = Loop(task, folder, saved).fit()
+        learner = task.training(job)
+        learner.plan = job.adopt(learner.plan).with_length(job.options)
+        job.decisions["plan"] |= asdict(learner.plan)
+        log.info("Plan: %s.", learner.plan.describe())
+        learner.prepare()
+        _check_memory(learner)
+        state = Loop(learner, folder, saved).fit()
     except torch.OutOfMemoryError as error:
         raise VitrailError(f"{job.device} ran out of memory: choose a smaller --size or --model") from error
 
-    unreadable = sorted({message for messages in job.ranks.gather(list(job.unreadable)) for message in messages})
+    unreadable = sorted(
+        {message for messages in job.ranks.gather(list(job.unreadable.values())) for message in messages}
+    )
     for message in unreadable:
         log.warning("Left out: %s", message)
-    validated = task.dataset.val
+    validated = learner.dataset.val
     roles = job.holdout.roles(chose_epoch=validated if len(state.history) > 1 else ())
     figures = {name: value for name, value in state.best_figures.items() if not name.startswith("_")}
     figures["unreadable"] = unreadable + figures.get("unreadable", [])
     figures |= job.holdout.provenance(roles, validated)
-    on_first(job.ranks, lambda: _write(task, job.holdout.record(roles), state, figures, folder))
+    on_first(job.ranks, lambda: _write(learner, job.holdout.record(roles), state, figures, folder))
     return figures
 
 
-def _check_memory(task: Task) -> None:
-    job = task.job
-    backbones = (part for part in task.modules() if isinstance(part, Backbone))
+def _check_memory(learner: Learner) -> None:
+    job = learner.job
+    backbones = (part for part in learner.modules() if isinstance(part, Backbone))
     backbone_learns = any(parameter.requires_grad for part in backbones for parameter in part.blocks.parameters())
-    if backbone_learns and not task.finished and (size := task.spec.preprocess.fixed_size):
+    if backbone_learns and learner.plan.trains and (size := learner.spec.preprocess.fixed_size):
         in_pieces = job.device.startswith("cuda") and job.ranks.count == 1  # the loop cuts up a batch that does not fit
-        batch = 1 if in_pieces else task.recipe.batch // job.ranks.count
-        check_fits(task.spec, size, training=True, batch=batch, device=job.device)
+        batch = 1 if in_pieces else learner.plan.batch // job.ranks.count
+        check_fits(learner.spec, size, training=True, batch=batch, device=job.device)
 
 
-def _write(task: Task, seen: Seen, state: State, figures: dict[str, Any], folder: RunFolder) -> None:
-    replace(task.checkpoint(), seen=seen.to_bytes()).save(folder.path)
+def _write(learner: Learner, seen: Seen, state: State, figures: dict[str, Any], folder: RunFolder) -> None:
+    replace(learner.checkpoint(), seen=seen.to_bytes()).save(folder.path)
     folder.remove_pictures()
-    draw_curves(state.history, task.metric, folder.path / "curves.png")
-    if task.dataset.val:
+    draw_curves(state.history, learner.metric, folder.path / "curves.png")
+    if learner.dataset.val:
         with torch.no_grad():
-            task.illustrate(folder.path, state.best_figures)
-    folder.write_card(model_card(task, figures, state.history[-1], folder.pictures()))
-    folder.finish(figures, state.history)
+            learner.illustrate(folder.path, state.best_figures)
+    folder.write_card(model_card(learner, figures, state.history[-1], folder.pictures()))
+    folder.finish(learner.job.decisions["plan"], figures, state.history)
 
 
 def _digest(dataset: Dataset) -> str:

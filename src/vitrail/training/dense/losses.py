@@ -25,7 +25,8 @@ def mask_losses(logits: Tensor, masks: Tensor) -> dict[str, Tensor]:
     logs = logits.float().transpose(0, 1).contiguous().flatten(1).log_softmax(0)
     right = logs.gather(0, truth[None])[0]
     nothing = logs.new_zeros(len(logs))
-    sizes, hits = nothing.index_add(0, truth, counted), nothing.index_add(0, truth, right.exp() * counted)
+    sizes = nothing.index_add(0, truth, counted)
+    hits = nothing.index_add(0, truth, right.exp() * counted)
     dice = 2 * hits / (sizes + (logs.exp() * counted).sum(1) + 1)
     present = sizes > 0
     return {
@@ -41,7 +42,8 @@ def overlaps(first: Tensor, second: Tensor) -> tuple[Tensor, Tensor]:
         width, height = (end - start).clamp(min=0).unbind(-1)
         return width * height
 
-    (start, end), (other_start, other_end) = first.chunk(2, -1), second.chunk(2, -1)
+    start, end = first.chunk(2, -1)
+    other_start, other_end = second.chunk(2, -1)
     shared = area(start.maximum(other_start), end.minimum(other_end))
     union = area(start, end) + area(other_start, other_end) - shared + 1e-9
     hull = area(start.minimum(other_start), end.maximum(other_end)) + 1e-9
@@ -55,7 +57,9 @@ def dense_losses(logits: Tensor, corners: Tensor, places: Tensor, truth: Tensor,
     """
     logits = logits.float()
     truth = F.pad(truth, (0, 0, 0, 1), value=-1.0)  # so that a batch with no box has a row too
-    boxes, classes, crowd = truth[..., :4], truth[..., 4].long().clamp(min=0), truth[..., 5, None]
+    boxes = truth[..., :4]
+    classes = truth[..., 4].long().clamp(min=0)
+    crowd = truth[..., 5, None]
     with torch.no_grad():
         start, end = boxes[:, :, None].chunk(2, -1)
         across, down = ((2 * places - start - end) / (end - start).clamp(min=1.5 * stride)).square().unbind(-1)
@@ -66,7 +70,8 @@ def dense_losses(logits: Tensor, corners: Tensor, places: Tensor, truth: Tensor,
         chosen = (fitness > 0) & (fitness >= fitness.topk(min(_PLACES_A_BOX, len(places))).values[..., -1:])
         owner = ((iou + 1) * chosen).argmax(1)  # (B, N)
         chosen &= owner[:, None] == torch.arange(truth.shape[1], device=owner.device)[:, None]
-        fitness, best = fitness * chosen, (iou * chosen).amax(2, keepdim=True).clamp(min=0.2)
+        fitness = fitness * chosen
+        best = (iou * chosen).amax(2, keepdim=True).clamp(min=0.2)
         quality = (best * (fitness / fitness.amax(2, keepdim=True).clamp(min=1e-30))).sum(1)
         wanted = torch.zeros_like(logits).scatter_(2, classes.gather(1, owner)[..., None], quality[..., None])
         counted = (quality > 0) | ~(inside & (crowd == 1)).any(1)
@@ -83,12 +88,15 @@ def set_losses(logits: Tensor, boxes: Tensor, truth: Tensor) -> dict[str, Tensor
     """DETR's losses after bipartite matching, with the paper's weights. Here `truth` is in fractions of the input."""
     from scipy.optimize import linear_sum_assignment
 
-    logits, empty = logits.float(), logits.shape[-1] - 1
+    logits = logits.float()
+    empty = logits.shape[-1] - 1
     wanted = torch.full(logits.shape[:2], empty, device=logits.device)
-    distances, gaps = [], []
+    distances = []
+    gaps = []
     for image, rows in enumerate(truth):
         rows = rows[rows[:, 5] == 0]
-        corners, classes = rows[:, :4], rows[:, 4].long()
+        corners = rows[:, :4]
+        classes = rows[:, 4].long()
         distance = 5 * (boxes[image, :, None] - box_convert(corners, "xyxy", "cxcywh")).abs().sum(-1)  # (Q, n)
         gap = 2 * (1 - overlaps(box_convert(boxes[image], "cxcywh", "xyxy")[:, None], corners)[1])
         cost = distance + gap - logits[image].softmax(-1)[:, classes]

@@ -1,41 +1,65 @@
-"""What a run can afford: whether the backbone learns, and how many pixels it sees."""
+"""What a dense run can afford: whether the backbone learns, and how many pixels it sees."""
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
 
 from vitrail.nn.pyramid import cell_of
 from vitrail.planning import gmacs
 from vitrail.spec import BackboneSpec, Size
-from vitrail.training.job import Job
+from vitrail.training.plan import Facts, Plan
+from vitrail.training.sampling import repeat_factors
 
 _UNTIMED_GMACS = {"cpu": 55_000, "mps": 500_000, "cuda": 5_000_000}  # about a quarter of an hour on two slow cores
 _HEAD_GMACS_A_PIXEL = 6e-6
-_ENOUGH_IMAGES = 300  # to see more than this, the input is not made smaller
-_LEAST_PASSES = 1500  # of an image through a backbone that learns
-_AMPLE_PASSES = 20_000  # with these, a backbone that learns is worth its cost
+_ENOUGH_IMAGES = 300  # the input is not made smaller in order to see more images than this
+_FEWEST_PASSES = 1500  # of an image through a backbone that learns
+_PASSES_TO_TRAIN_BACKBONE = 20_000  # a run that can afford fewer keeps the backbone frozen
 _ENCODING_SHARE = 0.4  # of a run, for a frozen backbone to see each image once
+_VIEWS_SHARE = 0.3  # of a run, for further views of the images
 _VALIDATION_SHARE = 0.12
+_MOST_VIEWS = 12  # of each tile
+_MOST_EPOCHS = 200
+_MOST_STEPS = 6000  # with a backbone that learns
 
 
-@dataclass
-class Plan:
-    job: Job
+@dataclass(frozen=True, kw_only=True)
+class DensePlan(Plan):
+    frozen: bool  # whether the backbone is
+    size: Size  # of the model's input
+    view_size: Size  # of a training view: `size`, in whole cells if the head has a pyramid
+    crop: Size  # the part of a view that makes one example
+    tiles: int  # about how many inputs cover a typical image
+    views: int  # how many a frozen backbone encodes, at most
+    scale: float = 1.0  # by which a segmenter resizes each image
+    tiled: bool = False  # whether a segmenter cuts images into tiles, or fits each into one input
+
+    @property
+    def crops_an_image(self) -> float:
+        return self.tiles * math.prod(self.view_size) / math.prod(self.crop)
+
+    def describe(self) -> str:
+        layers = "a head on the frozen backbone" if self.frozen else "every layer"
+        return f"train {layers} at {self.size[0]}x{self.size[1]}, {super().describe()}"
+
+
+@dataclass(frozen=True)
+class Budget:
+    """The arithmetic that segmenters and detectors plan with."""
+
+    facts: Facts
     backbone: BackboneSpec
 
-    @cached_property
+    @property
     def gmacs(self) -> float:
-        job = self.job
-        untimed = _UNTIMED_GMACS[job.device.partition(":")[0]]
-        return job.decide("gmacs", job.affordable_gmacs) if job.options.minutes else untimed
+        return self.facts.gmacs if self.facts.options.minutes else _UNTIMED_GMACS[self.facts.device]
 
-    @cached_property
+    @property
     def frozen(self) -> bool:
-        options = self.job.options
+        options = self.facts.options
         if options.scratch or options.tune:
             return options.tune == "head"
-        return self.job.decide("frozen", lambda: self.gmacs < _AMPLE_PASSES * 3 * self.cost((448, 448)))
+        return self.gmacs < _PASSES_TO_TRAIN_BACKBONE * 3 * self.cost((448, 448))
 
     def cost(self, size: Size) -> float:
         """The GMACs of a prediction on one input."""
@@ -49,17 +73,57 @@ class Plan:
 
     def scale(self, wanted: float, least: float, cost: Callable[[float], float]) -> float:
         """The largest scale from `wanted` down to `least` at which one image's `cost` is affordable."""
-        train, val = self.job.dataset.parts
+        dataset = self.facts.dataset
         if self.frozen:
-            images = min(len(train), _ENOUGH_IMAGES) + min(len(val), _ENOUGH_IMAGES // 3)
+            images = min(len(dataset.train), _ENOUGH_IMAGES) + min(len(dataset.val), _ENOUGH_IMAGES // 3)
             allowed = _ENCODING_SHARE * self.gmacs / max(images, _ENOUGH_IMAGES // 3)
         else:
-            allowed = self.gmacs / (3 * _LEAST_PASSES)
+            allowed = self.gmacs / (3 * _FEWEST_PASSES)
         while wanted > least and cost(wanted) > allowed:
             wanted = max(0.96 * wanted, least)
-        return wanted
+        return float(wanted)
 
-    def validation_images(self, cost: float) -> int:
-        """How many images of that `cost` a validation may take."""
-        count = len(self.job.dataset.val)
-        return min(count, max(int(_VALIDATION_SHARE * self.gmacs / cost), 4)) if self.job.options.minutes else count
+    def plan(
+        self,
+        size: Size,
+        crop: Size | None,
+        steps: int,
+        batch: int,
+        rate: float,
+        backbone_rate: float = 1e-4,
+        tiles: int = 1,
+    ) -> DensePlan:
+        """`steps` and `batch` are for a frozen backbone. `crop` is None for a head that needs whole inputs."""
+        facts = self.facts
+        options = facts.options
+        view_size = self._padded(size) if crop else size
+        cost = self.cost(view_size)
+        if not self.frozen:
+            batch = 4 if facts.device == "cpu" else 8
+            steps = min(_MOST_STEPS, math.ceil(self.gmacs / (3 * batch * cost)))
+        tiles_in_all = len(facts.dataset.train) * tiles
+        views = tiles_in_all * min(_MOST_VIEWS, options.epochs or _MOST_VIEWS)
+        if not options.minutes:  # in a timed run, the clock stops the encoding
+            affordable = int(_VIEWS_SHARE * self.gmacs / cost) - len(facts.dataset.val) * tiles
+            views = min(views, max(affordable, tiles_in_all))
+        plan = DensePlan(
+            frozen=self.frozen,
+            size=size,
+            view_size=view_size,
+            crop=self._padded((min(crop[0], size[0]), min(crop[1], size[1]))) if crop and self.frozen else view_size,
+            tiles=tiles,
+            views=views if self.frozen else 0,
+            epochs=None,
+            batch=batch,
+            rate=rate,
+            backbone_rate=min(5e-4 / rate, 1) if options.scratch else backbone_rate / rate,
+            layer_decay=1.0 if options.scratch else 0.85,
+            validation_images=facts.validation_images(tiles * self.cost(size), _VALIDATION_SHARE, least=4),
+        )
+        examples = int(repeat_factors(facts.dataset.train, plan.crops_an_image).sum())
+        return replace(plan, epochs=min(math.ceil(steps * batch / examples), _MOST_EPOCHS))
+
+    def _padded(self, size: Size) -> Size:
+        cell = cell_of(self.backbone)
+        height, width = (math.ceil(side / cell) * cell for side in size)
+        return height, width

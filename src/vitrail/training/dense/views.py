@@ -15,7 +15,7 @@ from vitrail.spec import Size, Spec
 _ZOOM = 1.35  # at most, in or out
 _STRETCH = 1.12
 _SHIFT = 0.1  # of the input, past the picture's edge
-_LEAST_VISIBLE = 0.4  # a box with less in view is neither to be found nor a mistake to find
+_LEAST_VISIBLE = 0.4  # a box with less in view is ignored by the loss
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +53,8 @@ def view_of(
 ) -> View:
     """An input of `size` from a random place. Unless `augmented`, it is as a prediction would see it."""
     picture = open_for(sample.path, spec)
-    resized, margin = np.array(whole_frame(picture.size, spec).resized), np.zeros(2)
+    resized = np.array(whole_frame(picture.size, spec).resized)
+    margin = np.zeros(2)
     if augmented:
         zoom = _ZOOM ** random.uniform(-1, 1) * _STRETCH ** random.uniform(-0.5, 0.5, 2)
         resized = np.maximum(resized * zoom, 1).round().astype(int)
@@ -62,7 +63,8 @@ def view_of(
     lowest = np.minimum(excess, 0) if augmented else 0
     offset = random.uniform(lowest - margin, np.maximum(excess, 0) + margin).round().astype(int)
     frame = Frame(picture.size, tuple(resized.tolist()), size, tuple(offset.tolist()))
-    mask, boxes = None, sample.boxes
+    mask = None
+    boxes = sample.boxes
     if sample.mask:
         mask = cut(Image.fromarray(dataset.read_mask(sample)), frame, Image.Resampling.NEAREST, IGNORED)
     if boxes is not None:

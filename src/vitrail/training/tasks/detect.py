@@ -14,16 +14,15 @@ from vitrail.data.decode import image_size
 from vitrail.errors import UnreadableImage, VitrailError
 from vitrail.nn.detector import Detector
 from vitrail.nn.detr import DETR
-from vitrail.nn.pyramid import DenseModel
-from vitrail.spec import DetectorSpec, DETRSpec, Size, Spec, parse_size
+from vitrail.spec import BackboneSpec, DetectorSpec, DETRSpec, Size, Spec, parse_size
+from vitrail.training.dense.learner import DenseLearner
 from vitrail.training.dense.losses import dense_losses, set_losses
-from vitrail.training.dense.plan import Plan
+from vitrail.training.dense.plan import Budget, DensePlan
 from vitrail.training.dense.start import started_from
-from vitrail.training.dense.task import DenseTask
 from vitrail.training.dense.views import View
 from vitrail.training.job import Job, backbone_of
-from vitrail.training.sizing import typical_size
-from vitrail.training.task import Task
+from vitrail.training.learner import Learner
+from vitrail.training.plan import Facts
 
 _SMALL_BOX = 23  # the side, in pixels of the input, that the small boxes of every class should have
 _SIDES = {DetectorSpec: (252, 896), DETRSpec: (512, 896)}  # of squares with the pixels of the usual inputs
@@ -31,7 +30,7 @@ _LEAST = 168
 _CROP = 448
 
 
-def create(job: Job) -> Task:
+def create(job: Job) -> Learner:
     options = job.options
     options.refuse("teacher", task="a detector")
     source = job.source("detr_resnet50" if options.detector == "detr" else "dinov2_small")
@@ -41,23 +40,40 @@ def create(job: Job) -> Task:
         head = head if isinstance(head, DetectorSpec) else DetectorSpec()
     elif not isinstance(head, DETRSpec):
         head = _new_detr(spec, job.dataset)
-    plan, picture, sides = Plan(job, spec.backbone), typical_size(job.dataset), _box_sides(job.dataset)
-    if options.size is None:
-        size = _size(plan, picture, sides, *_SIDES[type(head)])
-    else:
-        size = parse_size(options.size) or picture
-    preprocess = replace(spec.preprocess, size=size, fit="pad", crop_fraction=1.0, filter="bilinear")
+    sides = _box_sides(job.dataset)
+    has_head = type(head) is type(source.spec.head)
+    plan = job.adopt(plan_detector(job.facts(), spec.backbone, head, sides, has_head and not options.scratch))
+    preprocess = replace(spec.preprocess, size=plan.size, fit="pad", crop_fraction=1.0, filter="bilinear")
     spec = Spec(backbone=spec.backbone, head=head, preprocess=preprocess, labels=job.dataset.labels)
     model = started_from(source, spec, backbone)
+    if not isinstance(model, Detector):
+        return DetectSets(job, spec, model, plan)
+    if not has_head:  # a new head starts with boxes of the usual size
+        side = np.median(np.concatenate(sides) * math.sqrt(math.prod(plan.size)))
+        torch.nn.init.constant_(model.locate.bias, math.log(side / 2 / model.pyramid.stride))
+    return DetectDensely(job, spec, model, plan)
+
+
+def plan_detector(
+    facts: Facts, backbone: BackboneSpec, head: DetectorSpec | DETRSpec, sides: list[np.ndarray], is_pretrained: bool
+) -> DensePlan:
+    """`sides` are the result of `_box_sides`, and `is_pretrained` tells whether the head has been trained before."""
+    budget = Budget(facts, backbone)
+    if facts.options.size is None:
+        size = _size(budget, facts.typical_size, sides, *_SIDES[type(head)])
+    else:
+        size = parse_size(facts.options.size) or facts.typical_size
     if isinstance(head, DETRSpec):
-        return DetectSets(plan, spec, model, pretrained=isinstance(source.spec.head, DETRSpec) and not options.scratch)
-    pixels = np.concatenate(sides) * math.sqrt(math.prod(size))
-    if isinstance(model, Detector) and not isinstance(source.spec.head, DetectorSpec):
-        torch.nn.init.constant_(model.locate.bias, math.log(np.median(pixels) / 2 / model.pyramid.stride))
-    return DetectDensely(plan, spec, model, max(_CROP, round(3 * np.quantile(pixels, 0.98))))
+        rate = 1e-4 if is_pretrained else 0.1 / head.width
+        plan = budget.plan(size, crop=None, steps=800, batch=4, rate=rate, backbone_rate=rate / 10)
+        return replace(plan, validations=6, clip=0.1, validate_first=is_pretrained)
+    large_box = np.quantile(np.concatenate(sides) * math.sqrt(math.prod(size)), 0.98)
+    crop = max(_CROP, round(3 * large_box))
+    plan = budget.plan(size, crop=(crop, crop), steps=2000, batch=4, rate=2e-3)
+    return replace(plan, validations=6, clip=10.0, average=True)
 
 
-class Detect(DenseTask):
+class Detect(DenseLearner):
     metric = "map"
 
     def target(self, view: View) -> Tensor:
@@ -72,16 +88,12 @@ class Detect(DenseTask):
 class DetectDensely(Detect):
     model: Detector
 
-    def __init__(self, plan: Plan, spec: Spec, module: DenseModel, crop: int) -> None:
-        super().__init__(plan, spec, module, (crop, crop))
-        self.recipe = self.recipe_for(steps=2000, batch=4, rate=2e-3, checks=6, clip=10.0, average=True)
-
     def focus(self, view: View, random: np.random.Generator) -> np.ndarray:
         """Half of the crops are near a box, so that few and small objects are seen often enough."""
         if not view.boxes or random.random() < 0.5:
             return super().focus(view, random)
         left, top, right, bottom = random.choice(view.boxes.xyxy)
-        return np.array([top + bottom, left + right]) / 2 + random.uniform(-0.25, 0.25, 2) * self.crop
+        return np.array([top + bottom, left + right]) / 2 + random.uniform(-0.25, 0.25, 2) * self.plan.crop
 
     def losses(self, images: Tensor, maps: list[Tensor], targets: Tensor) -> dict[str, Tensor]:
         return dense_losses(*self.model.candidates(images, maps), targets, self.model.pyramid.stride)
@@ -90,14 +102,8 @@ class DetectDensely(Detect):
 class DetectSets(Detect):
     model: DETR
 
-    def __init__(self, plan: Plan, spec: Spec, module: DenseModel, pretrained: bool) -> None:
-        super().__init__(plan, spec, module)
-        self.warm = pretrained
-        rate = 1e-4 if pretrained else 0.1 / self.model.spec.width
-        self.recipe = self.recipe_for(steps=800, batch=4, rate=rate, backbone_rate=rate / 10, checks=6, clip=0.1)
-
     def losses(self, images: Tensor, maps: list[Tensor], targets: Tensor) -> dict[str, Tensor]:
-        height, width = self.size
+        height, width = self.plan.size
         truth = targets / targets.new_tensor([width, height, width, height, 1, 1])
         layers = [set_losses(*self.model.read(queries), truth) for queries in self.model.decode(maps[0])]
         return {name: torch.stack([losses[name] for losses in layers]).mean() for name in layers[0]}
@@ -113,11 +119,13 @@ def _new_detr(spec: Spec, dataset: Dataset) -> DETRSpec:
 
 def _box_sides(dataset: Dataset) -> list[np.ndarray]:
     """For each class, the sides of squares with its boxes' areas, in a picture of area 1."""
-    sides, boxed = defaultdict(list), [sample for sample in dataset.train if sample.boxes]
+    sides = defaultdict(list)
+    boxed = [sample for sample in dataset.train if sample.boxes]
     for sample in boxed[:: len(boxed) // 2000 + 1]:
         assert sample.boxes
         with suppress(UnreadableImage):
-            boxes, area = sample.boxes[~sample.boxes.crowd], math.prod(image_size(sample.path))
+            boxes = sample.boxes[~sample.boxes.crowd]
+            area = math.prod(image_size(sample.path))
             for index, (left, top, right, bottom) in zip(boxes.classes, boxes.xyxy, strict=True):
                 sides[index].append(math.sqrt((right - left) * (bottom - top) / area))
     if not sides:
@@ -125,9 +133,10 @@ def _box_sides(dataset: Dataset) -> list[np.ndarray]:
     return [np.array(each) for each in sides.values()]
 
 
-def _size(plan: Plan, picture: Size, sides: list[np.ndarray], smallest: int, largest: int) -> Size:
+def _size(budget: Budget, picture: Size, sides: list[np.ndarray], smallest: int, largest: int) -> Size:
     """Just large enough for the small boxes, if that is affordable. Small inputs leave time for more views."""
-    own, small = math.sqrt(math.prod(picture)), min(np.quantile(each, 0.25) for each in sides)
+    own = math.sqrt(math.prod(picture))
+    small = min(np.quantile(each, 0.25) for each in sides)
     wanted = max(min(_SMALL_BOX / small, largest, 2 * own), smallest)
-    scale = plan.scale(wanted / own, _LEAST / own, lambda scale: plan.cost(plan.rounded(picture, scale)))
-    return plan.rounded(picture, scale)
+    scale = budget.scale(wanted / own, _LEAST / own, lambda scale: budget.cost(budget.rounded(picture, scale)))
+    return budget.rounded(picture, scale)

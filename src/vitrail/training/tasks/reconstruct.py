@@ -14,21 +14,22 @@ from vitrail.nn import MAE
 from vitrail.spec import MAESpec, Spec, ViTSpec
 from vitrail.training.augment import random_view
 from vitrail.training.job import Job, backbone_of
-from vitrail.training.pretraining import batch_size, is_small, starting_point
+from vitrail.training.learner import Learner
+from vitrail.training.plan import Plan
+from vitrail.training.pretraining import is_small, plan_mae, starting_point
 from vitrail.training.replay import ReplayedTraining
-from vitrail.training.task import Recipe, Task
 
 log = logging.getLogger(__name__)
 
 _PUBLISHED = "mae_base"
 
 
-class Reconstruct(Task):
+class Reconstruct(Learner):
     metric = "loss"
     examples = 8
 
-    def __init__(self, job: Job, spec: Spec, module: MAE) -> None:
-        super().__init__(job, spec, module)
+    def __init__(self, job: Job, spec: Spec, module: MAE, plan: Plan) -> None:
+        super().__init__(job, spec, module, plan)
         self.loss = ReplayedTraining(module, module.loss)
 
     def example(self, index: int, random: np.random.Generator) -> Sequence[Any]:
@@ -47,26 +48,18 @@ def create(job: Job) -> Reconstruct:
     has_decoder = isinstance(source.spec.head, MAESpec)
     spec, module = (source.spec, source.module()) if has_decoder else _with_decoder(source, job.options.scratch)
     assert isinstance(module, MAE)
-    task = Reconstruct(job, spec, module)
-    task.warm = has_decoder and not job.options.scratch
-    batch = batch_size(job, spec, 256)
-    if job.options.scratch:
-        task.recipe = Recipe(epochs=100, batch=batch, rate=0.3 / spec.backbone.stages[-1].width * (batch / 256) ** 0.5)
-    elif has_decoder:
-        task.recipe = Recipe(epochs=20, batch=batch, rate=2e-4 * (batch / 256) ** 0.5, patience=3)
-    else:  # the new decoder has far more to learn than the encoder
-        task.recipe = Recipe(epochs=20, batch=batch, rate=5e-4, backbone_rate=0.1, layer_decay=0.9)
-    return task
+    return Reconstruct(job, spec, module, plan_mae(job.facts(), spec, has_decoder))
 
 
 def _with_decoder(source: Checkpoint, scratch: bool) -> tuple[Spec, MAE]:
     """A decoder in the paper's proportions: two thirds as wide as the encoder, and here a third as deep."""
     spec, backbone = backbone_of(source)
-    encoder, head = spec.backbone, MAESpec()
+    encoder = spec.backbone
+    head = MAESpec()
     if isinstance(encoder, ViTSpec):
         heads = min(max(encoder.width // 48, 1), head.heads)
         head = MAESpec(width=32 * heads, heads=heads, depth=max(encoder.depth // 3, 1), mlp_ratio=encoder.mlp_ratio)
-        if scratch:  # the loss asks nothing of the class token
+        if scratch:  # the loss does not train the class token
             encoder = replace(encoder, pooling="mean", distilled=False)
     mae = MAE(encoder, head)
     if not scratch:

@@ -7,19 +7,17 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from vitrail.data.dataset import Dataset
 from vitrail.data.masks import IGNORED
-from vitrail.nn.pyramid import DenseModel
 from vitrail.nn.segmenter import Segmenter
-from vitrail.spec import SegmenterSpec, Size, Spec, parse_size
+from vitrail.spec import BackboneSpec, SegmenterSpec, Size, Spec, parse_size
+from vitrail.training.dense.learner import DenseLearner
 from vitrail.training.dense.losses import mask_losses
-from vitrail.training.dense.plan import Plan
+from vitrail.training.dense.plan import Budget, DensePlan
 from vitrail.training.dense.start import started_from
-from vitrail.training.dense.task import DenseTask
 from vitrail.training.dense.views import View
 from vitrail.training.job import Job, backbone_of
-from vitrail.training.sizing import sizes_of, typical_size
-from vitrail.training.task import Task
+from vitrail.training.learner import Learner
+from vitrail.training.plan import Facts
 
 # Sides are those of a square with as many pixels.
 _ENLARGEMENT = 1.3  # gives thin things more patches
@@ -31,34 +29,39 @@ _CROP = (224, 224)
 _VARIED = 1.5  # the ratio between the sides of large and small pictures from which they have no common scale
 
 
-def create(job: Job) -> Task:
+def create(job: Job) -> Learner:
     job.options.refuse("teacher", "detector", task="a segmenter")
     source = job.source("dinov2_small")
     spec, backbone = backbone_of(source)
-    plan, picture = Plan(job, spec.backbone), typical_size(job.dataset)
-    if job.options.size is not None and (size := parse_size(job.options.size)):
-        tile, scale, tiles = None, 1.0, 1
-    else:
-        scale = 1.0 if job.options.size else _scale(plan, picture)
-        size, tiles = _tiling(plan, picture, scale)
-        tile = None if tiles == 1 and not job.options.size and _varied(job.dataset) else size
+    plan = job.adopt(plan_segmenter(job.facts(), spec.backbone))
     head = source.spec.head if isinstance(source.spec.head, SegmenterSpec) else SegmenterSpec()
     spec = Spec(
         backbone=spec.backbone,
-        head=replace(head, tile=tile, scale=scale),
-        preprocess=replace(spec.preprocess, size=size, fit="pad", crop_fraction=1.0, filter="bilinear"),
+        head=replace(head, tile=plan.size if plan.tiled else None, scale=plan.scale),
+        preprocess=replace(spec.preprocess, size=plan.size, fit="pad", crop_fraction=1.0, filter="bilinear"),
         labels=job.dataset.labels,
     )
-    return Segment(plan, spec, started_from(source, spec, backbone), tiles)
+    return Segment(job, spec, started_from(source, spec, backbone), plan)
 
 
-class Segment(DenseTask):
+def plan_segmenter(facts: Facts, backbone: BackboneSpec) -> DensePlan:
+    budget = Budget(facts, backbone)
+    asked = facts.options.size
+    scale = 1.0 if asked else _scale(budget, facts.typical_size)
+    size, tiles = _tiling(budget, facts.typical_size, scale)
+    small, large = np.quantile(facts.image_sizes.max(1), [0.1, 0.9])
+    tiled = tiles > 1 or bool(asked) or bool(large <= _VARIED * small)
+    if asked and (fixed_size := parse_size(asked)):
+        size = fixed_size
+        tiles = 1
+        tiled = False
+    plan = budget.plan(size, crop=_CROP, tiles=tiles, steps=3000, batch=8, rate=4e-3)
+    return replace(plan, scale=scale, tiled=tiled, validations=5, warmup=0.05)
+
+
+class Segment(DenseLearner):
     metric = "miou"
     model: Segmenter
-
-    def __init__(self, plan: Plan, spec: Spec, module: DenseModel, tiles: int) -> None:
-        super().__init__(plan, spec, module, _CROP, tiles)
-        self.recipe = self.recipe_for(steps=3000, batch=8, rate=4e-3, checks=5, warmup=0.05)
 
     def focus(self, view: View, random: np.random.Generator) -> np.ndarray:
         """Half of the crops are centred on a class that is drawn evenly, however few its pixels."""
@@ -79,25 +82,20 @@ class Segment(DenseTask):
         return mask_losses(self.model.logits(images, maps), targets)
 
 
-def _scale(plan: Plan, picture: Size) -> float:
+def _scale(budget: Budget, picture: Size) -> float:
     def cost(scale: float) -> float:
-        size, tiles = _tiling(plan, picture, scale)
-        return tiles * plan.cost(size)
+        size, tiles = _tiling(budget, picture, scale)
+        return tiles * budget.cost(size)
 
     side = math.sqrt(math.prod(picture))
     wanted = max(min(_SMALL / side, 2.0), min(_ENLARGEMENT, 0.95 * _LARGEST_INPUT / side), 1.0)
-    return plan.scale(wanted, min(_LEAST / side, 1.0), cost)
+    return budget.scale(wanted, min(_LEAST / side, 1.0), cost)
 
 
-def _tiling(plan: Plan, picture: Size, scale: float) -> tuple[Size, int]:
+def _tiling(budget: Budget, picture: Size, scale: float) -> tuple[Size, int]:
     """The input's size, and about how many inputs cover the picture."""
-    whole = plan.rounded(picture, scale)
+    whole = budget.rounded(picture, scale)
     if math.prod(whole) <= _LARGEST_INPUT**2:
         return whole, 1
-    size = plan.rounded((min(whole[0], _TILE), min(whole[1], _TILE)))
+    size = budget.rounded((min(whole[0], _TILE), min(whole[1], _TILE)))
     return size, math.ceil(1.5 * math.prod(whole) / math.prod(size))
-
-
-def _varied(dataset: Dataset) -> bool:
-    small, large = np.quantile(sizes_of(dataset).max(1), [0.1, 0.9])
-    return large > _VARIED * small

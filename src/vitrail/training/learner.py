@@ -1,7 +1,8 @@
-"""What the loop needs of a task."""
+"""What the loop needs of each kind of training."""
 
+import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -21,45 +22,38 @@ from vitrail.results.base import Result
 from vitrail.results.examples import draw_examples
 from vitrail.spec import Spec
 from vitrail.training.job import Job
+from vitrail.training.plan import Plan
+from vitrail.training.sampling import some_of
 
 
-@dataclass(frozen=True, kw_only=True)
-class Recipe:
-    """AdamW with a linear warm-up and a cosine decay. `--epochs` and `--minutes` replace `epochs` and `patience`."""
-
-    epochs: int
-    batch: int  # over all ranks
-    rate: float  # the peak, for all that is outside the backbone
-    backbone_rate: float = 1.0  # the last block's share of `rate`
-    layer_decay: float = 1.0  # each earlier block's share of the next one's
-    weight_decay: float = 0.05
-    warmup: float = 0.1  # of the whole schedule
-    clip: float = 1.0  # the largest gradient norm
-    average: bool = False  # validate and keep a moving average of the weights
-    checks: int = 8  # how many times to validate, at most
-    patience: int | None = None  # stop after this many validations in a row that are no better
-
-
-class Task(nn.Module):
+class Learner(nn.Module):
     """Examples, losses and figures for one model. Every parameter that requires a gradient must get one each step.
 
     The loop seeds torch before each `example` and each `forward`, so all that they draw from it repeats on a resume.
     """
 
     metric: str  # the figure of `validate` that picks the best weights: the highest, or for "loss" the lowest
-    recipe: Recipe
-    warm = False  # whether the model is worth validating, and perhaps keeping, before the first step
-    finished = False  # whether the model is complete without a step
+    validation_cost = 0.5  # about how long validating on an image takes, in units of one training example
     decodes = True  # whether `example` is slow enough to keep a GPU waiting, so that other processes should run it
     examples = 0  # how many validation images `illustrate` draws the answers for
     extras: Mapping[str, Path] = {}  # files to save with the model
 
-    def __init__(self, job: Job, spec: Spec, module: nn.Module) -> None:
+    def __init__(self, job: Job, spec: Spec, module: nn.Module, plan: Plan) -> None:
         super().__init__()
-        self.job, self.spec = job, spec
+        self.job = job
+        self.spec = spec
+        self.plan = plan
         self.dataset: Dataset = job.dataset
         self.model = place(module, job.device)
         self.normalise = Normalise(spec.preprocess).to(job.device)
+
+    def prepare(self) -> None:
+        """Do what must come before the first step, such as a pass over the data."""
+        self.limit_validation(self.plan.validation_images)
+
+    def limit_validation(self, count: int | None) -> None:
+        if count is not None:
+            self.dataset = replace(self.dataset, val=some_of(self.dataset.val, count))
 
     def epoch(self, random: np.random.Generator) -> np.ndarray:
         """The indices into `dataset.train` that make up one epoch, in order. Every epoch is as long."""
@@ -89,7 +83,8 @@ class Task(nn.Module):
         if not self.examples:
             return
         val = self.dataset.val
-        paths = [sample.path for sample in val[:: -(-len(val) // self.examples)]]
+        count = self.examples if self.job.clock.left_at_most() > 0 else 1
+        paths = [sample.path for sample in val[:: math.ceil(len(val) / count)]]
         results = self.runner(shared=False).predict(paths)
         if answers := [(path, each) for path, each in zip(paths, results, strict=True) if isinstance(each, Result)]:
             draw_examples(answers, folder / "examples.png")
@@ -99,7 +94,8 @@ class Task(nn.Module):
 
     def runner(self, shared: bool = True) -> Runner:
         """Answers from the model as it is now. Unless `shared` is off, every rank must ask for the same."""
-        job, ranks = self.job, self.job.ranks if shared else Ranks()
+        job = self.job
+        ranks = job.ranks if shared else Ranks()
         on_demand = Checkpoint(self.spec, lambda: self.checkpoint().tensors(), extras=self.extras)
         return Runner(on_demand, job.device, job.precision, ranks, lambda _, method, *__: self.engine(method))
 

@@ -18,36 +18,44 @@ from vitrail.checkpoints import Checkpoint
 from vitrail.data.labels import Numbering
 from vitrail.data.tokenizer import TOKENIZER, Tokenizer, learn_tokenizer
 from vitrail.errors import VitrailError
-from vitrail.inference.match import PROMPTS, caption_key, tokenizer_file
+from vitrail.inference.text import PROMPTS, caption_key, tokenizer_file
 from vitrail.nn import CLIP
 from vitrail.nn.clip import contrastive_loss
 from vitrail.ranks import Ranks
 from vitrail.spec import CLIPSpec, Spec
 from vitrail.training.augment import random_view
 from vitrail.training.job import Job, backbone_of
-from vitrail.training.pretraining import batch_size, is_small, starting_point
+from vitrail.training.learner import Learner
+from vitrail.training.plan import Plan
+from vitrail.training.pretraining import plan_clip, starting_point
 from vitrail.training.replay import ReplayedTraining
-from vitrail.training.task import Recipe, Task
 
 log = logging.getLogger(__name__)
 
 _LARGEST_LOG_SCALE = math.log(100)
 
 
-class Contrast(Task):
+class Contrast(Learner):
     metric = "loss"
     model: CLIP
 
-    def __init__(self, job: Job, spec: Spec, module: CLIP, tokenizer: Path, rewords: bool) -> None:
-        super().__init__(job, spec, module)
-        self.extras, self.tokenizer, self.rewords = {TOKENIZER: tokenizer}, Tokenizer(tokenizer, module.spec), rewords
+    def __init__(self, job: Job, spec: Spec, module: CLIP, plan: Plan, tokenizer: Path, rewords: bool) -> None:
+        super().__init__(job, spec, module, plan)
+        self.extras = {TOKENIZER: tokenizer}
+        self.tokenizer = Tokenizer(tokenizer, module.spec)
+        self.rewords = rewords
         self.embed = ReplayedTraining(module, module.embed)  # not the text tower: each batch has its own length
-        captions, images = Numbering(), Numbering()
+
+    def prepare(self) -> None:
+        super().prepare()
+        captions = Numbering()
+        images = Numbering()
         self.keys = [(captions[caption_key(sample)], images[str(sample.path)]) for sample in self.dataset.train]
         if min(len(captions), len(images)) < 2:
             raise VitrailError("CLIP learns by telling pairs apart, so it needs two different images and captions")
         if cut := self.tokenizer.count_cut(captions):
-            log.warning("The model reads only the first %d tokens of a caption: %d are cut.", module.spec.context, cut)
+            context = self.model.spec.context
+            log.warning("The model reads only the first %d tokens of a caption: %d are cut.", context, cut)
 
     def example(self, index: int, random: np.random.Generator) -> Sequence[Any]:
         sample = self.dataset.train[index]
@@ -60,7 +68,8 @@ class Contrast(Task):
         return [torch.from_numpy(part) for part in (np.stack(pixels), self.tokenizer(captions), np.array(keys))]
 
     def forward(self, batch: Sequence[Any], progress: float) -> dict[str, Tensor]:
-        (pixels, tokens, keys), model = batch, self.model
+        pixels, tokens, keys = batch
+        model = self.model
         with torch.no_grad():
             model.log_scale.clamp_(max=_LARGEST_LOG_SCALE)
         vectors = torch.stack([self.embed(self.normalise(pixels)), model.text(tokens)], dim=1)
@@ -77,21 +86,13 @@ def create(job: Job) -> Contrast:
     if isinstance(source.spec.head, CLIPSpec) and not job.options.scratch:
         module = source.module()
         assert isinstance(module, CLIP)
-        task = Contrast(job, source.spec, module, tokenizer_file(source), rewords=False)
-        rate = 1e-5 * (CLIPSpec.width / module.spec.width) ** 2  # a narrow model needs larger steps
-        task.warm, task.recipe = True, Recipe(epochs=10, batch=batch_size(job, task.spec, 256), rate=rate, patience=3)
-        return task
-    task = _with_text_tower(job, source)
-    batch = batch_size(job, task.spec, 64 if is_small(task.spec) else 256)
-    if job.options.scratch:
-        task.recipe = Recipe(epochs=30, batch=batch, rate=min(0.15 / task.spec.backbone.features, 1e-3))
-    else:  # the text tower has to come to the images' vectors, which should move little meanwhile
-        task.recipe = Recipe(epochs=15, batch=batch, rate=5e-4, backbone_rate=0.05, layer_decay=0.8, patience=3)
-    return task
+        plan = plan_clip(job.facts(), source.spec, has_text_tower=True)
+        return Contrast(job, source.spec, module, plan, tokenizer_file(source), rewords=False)
+    return _with_text_tower(job, source)
 
 
 def reworded(caption: str, random: np.random.Generator) -> str:
-    """At times a few of the caption's words, at times in a prompt: a new text tower knows no other wording."""
+    """The caption, at random shortened and put into a prompt, so that a new text tower learns other wordings too."""
     words = caption.split()
     if random.random() < 0.25:
         kept = np.sort(random.choice(len(words), random.integers(len(words)) + 1, replace=False))
@@ -116,9 +117,10 @@ def _with_text_tower(job: Job, source: Checkpoint) -> Contrast:
     folder = TemporaryDirectory(prefix="vitrail-")
     tokenizer = Path(folder.name, TOKENIZER)
     tokenizer.write_text(stored, encoding="utf-8")
-    task = Contrast(job, replace(spec, head=head), clip, tokenizer, rewords=True)
-    weakref.finalize(task, folder.cleanup)
-    return task
+    spec = replace(spec, head=head)
+    learner = Contrast(job, spec, clip, plan_clip(job.facts(), spec, has_text_tower=False), tokenizer, rewords=True)
+    weakref.finalize(learner, folder.cleanup)
+    return learner
 
 
 def _from_all_ranks(vectors: Tensor, keys: Tensor, ranks: Ranks) -> tuple[Tensor, Tensor, slice]:
@@ -127,7 +129,8 @@ def _from_all_ranks(vectors: Tensor, keys: Tensor, ranks: Ranks) -> tuple[Tensor
         return vectors, keys, slice(None)
     parts = ranks.gather(keys.cpu())
     first = sum(map(len, parts[: ranks.rank]))
-    mine, whole = slice(first, first + len(keys)), vectors.new_zeros(sum(map(len, parts)), *vectors.shape[1:])
+    mine = slice(first, first + len(keys))
+    whole = vectors.new_zeros(sum(map(len, parts)), *vectors.shape[1:])
     whole[mine] = vectors
     return _SumOverRanks.apply(whole), torch.cat(parts).to(keys.device), mine
 
