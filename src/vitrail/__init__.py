@@ -1,6 +1,5 @@
 """Vision Transformers for a folder of images and ordinary hardware."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from vitrail.errors import UnreadableImage, UsageError, VitrailError
@@ -15,6 +14,12 @@ __all__ = ["Model", "UnreadableImage", "UsageError", "VitrailError", "__version_
 
 def __getattr__(name: str) -> Any:
     """Import the rest on first use, so that `vitrail --help` waits for none of it."""
+    if name == "check":
+        from vitrail.checking import check
+
+        return check
     if name in __all__:
-        return getattr(import_module("vitrail.checking" if name == "check" else "vitrail.model"), name)
+        from vitrail import model
+
+        return getattr(model, name)
     raise AttributeError(f"module 'vitrail' has no attribute {name!r}")
