@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import numpy as np
 import pytest
@@ -85,9 +86,14 @@ def test_a_setting_that_would_change_the_answers_is_refused(saved, tmp_path, set
 
 
 @pytest.mark.parametrize("family", ["vit", "swin"])
-def test_a_new_head_fits_a_handful_of_images(encoders, handful, tmp_path, family):
-    options = ["--detector", "detr", "--size", "48x64", "--epochs", 150, "--json"]
-    [figures] = json_lines(cli("train", handful, "--model", encoders / family, "--output", tmp_path, *options))
+def test_a_new_head_fits_a_handful_of_images(encoders, handful, sets, tmp_path, monkeypatch, family):
+    monkeypatch.setattr("vitrail.training.loop._merit", lambda *_: 0)  # keep the last weights, not the best
+    data = shutil.copytree(handful, tmp_path / "data", ignore=shutil.ignore_patterns("val"))
+    shutil.copytree(sets / "boxed/val", data / "val")
+    options = ["--detector", "detr", "--size", "48x64", "--epochs", 250, "--json"]
+    json_lines(cli("train", data, "--model", encoders / family, "--output", tmp_path / "model", *options))
+    shutil.rmtree(data / "val")
+    [figures] = json_lines(cli("evaluate", data, "--all", "--model", tmp_path / "model", "--json"))
     assert figures["map50"] > 0.9
 
 

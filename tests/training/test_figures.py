@@ -112,6 +112,12 @@ def test_a_second_run_keeps_what_the_first_learnt_in_training(run, tmp_path):
     assert len(first) == 102 and first < second
 
 
+def test_no_leave_one_out_figure_comes_from_images_that_the_start_has_learnt(run, start, tmp_path):
+    for name, model in [("fresh", start), ("again", run[0] / "model")]:
+        done = cli("train", run[0] / "data", "--output", tmp_path / name, "--model", model, "--tune", "head")
+        assert done.returncode == 0 and ("leave-one-out" in done.stderr) == (name == "fresh")
+
+
 def test_optimize_confirms_on_unseen_images_only_and_keeps_the_record(run, tmp_path):
     root = run[0]
     (report,) = json_lines(cli("optimize", root / "data", "--model", root / "model", "--output", tmp_path, "--json"))

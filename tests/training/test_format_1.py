@@ -11,12 +11,20 @@ from pathlib import Path
 from unittest.mock import patch
 
 import torch
-from support import cli, tiny_model, write_colours
+from PIL import Image
+from support import cli, noise_image, tiny_model, write_colours
 
+from vitrail.data.copies import find_copies
+from vitrail.data.read import read_dataset
+from vitrail.data.seen import Seen
 from vitrail.spec import ViTSpec
+from vitrail.training.holdout import Holdout
 from vitrail.training.loop import Loop
+from vitrail.training.migration import upgraded
+from vitrail.training.options import Options
 
 RUN = Path(__file__).with_name("format_1")
+HELD_OUT = {"0-0", "22-0", "26-0", "6-2", "11-0", "15-2", "25-0", "9-2"}
 
 
 def write_inputs():
@@ -44,6 +52,24 @@ def test_it_resumes_with_its_weights_moments_and_history(tmp_path, monkeypatch):
     assert done.returncode == 0, done.stderr
     rows = [json.loads(line) for line in Path("run/metrics.jsonl").read_text().splitlines()]
     assert rows[:2] == stored["state"]["history"] and [row["step"] for row in rows] == [2, 4, 6, 8]
+
+
+def test_its_split_is_made_again_and_near_copies_of_learnt_images_give_no_figure(tmp_path):
+    """Format 1 kept equal pictures together, but not shifted crops. It held out `HELD_OUT`."""
+    for seed in range(30):
+        folder = tmp_path / "ab"[seed % 2]
+        folder.mkdir(exist_ok=True)
+        picture = Image.fromarray(noise_image(12, 12, seed)).resize((72, 72))
+        for shift in range(3 if seed % 3 == 0 else 1):
+            picture.crop((shift, shift, shift + 70, shift + 70)).save(folder / f"{seed}-{shift}.png")
+    shutil.copy(tmp_path / "a/2-0.png", tmp_path / "a/2-same.png")
+    dataset = read_dataset(tmp_path)
+    train, val = upgraded({}, dataset, Options())["split"]
+    assert {dataset.train[place].path.stem for place in val} == HELD_OUT
+    holdout = Holdout.of(dataset, find_copies(dataset.train), Seen(), 0).at_places([train, val])
+    learnt = {dataset.train[place].path.stem.split("-")[0] for place in train}
+    unlike = {name for name in HELD_OUT if name.split("-")[0] not in learnt}
+    assert {sample.path.stem for sample in holdout.dataset.val} == unlike < HELD_OUT
 
 
 if __name__ == "__main__" and not RUN.exists():

@@ -78,9 +78,12 @@ class Loop:
         if self.plan.validate_first and not state.history:
             self._validate()
         is_out_of_time = self.job.ranks.gather(self.clock.left() < self._validation_seconds())[0]
-        if state.progress < 1 and self.plan.trains and not (is_out_of_time and state.best):
-            with suppress(_OutOfTime):
-                self._train()
+        if state.progress < 1 and self.plan.trains:
+            if is_out_of_time and state.best:
+                log.info("There is no time for further training, so the best weights so far are kept.")
+            else:
+                with suppress(_OutOfTime):
+                    self._train()
         assert state.best is not None
         self.learner.model.load_state_dict(state.best)
         self.learner.eval()
@@ -229,7 +232,8 @@ class Loop:
 
         with ExitStack() as hooks:
             if self.clock.is_timed and not self.state.best:
-                share = min(self.clock.left_at_most() / max(self._validation_seconds(), 1e-6), 1.0)
+                seconds = self._validation_seconds()
+                share = self.clock.left_at_most() / seconds if seconds else 1.0
                 count = max(int(share * len(self.learner.dataset.val)), _FEWEST_TO_VALIDATE)
                 self.learner.limit_validation(self.job.ranks.gather(count)[0])
             elif self.clock.is_timed and self.job.ranks.count == 1:  # several ranks could not all stop at one place

@@ -200,5 +200,6 @@ def _write(learner: Learner, seen: Seen, state: State, figures: dict[str, Any], 
 
 def _digest(dataset: Dataset) -> str:
     """Tells whether a resumed run has the same images and classes, wherever their folder has moved."""
-    samples = [(sample.path.name, sample.classes, sample.caption) for sample in (*dataset.train, *dataset.val)]
+    both = (*dataset.train, *dataset.val)
+    samples = [(sample.path.name, sample.classes, sample.caption, *sample.values) for sample in both]
     return hashlib.sha256(ascii((dataset.labels, samples)).encode()).hexdigest()
