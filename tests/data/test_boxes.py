@@ -271,3 +271,10 @@ def test_coco_masks_equal_pycocotools():
                 reference.cats[entry["category_id"]]["name"]
             )
         assert (mask == expected).mean() > 0.999
+
+
+@pytest.mark.parametrize("counts", [[96, 96, 2880], "P3P3Pj2"])
+def test_coco_run_lengths_are_masks(make, counts):
+    document = coco({"a.jpg": BOXES[:1]}, segmentation={"size": [48, 64], "counts": counts})
+    dataset = read_dataset(make("a.jpg", **{"annotations.json": document}), "segment")
+    assert dataset.read_mask(dataset.train[0]).sum(0).tolist() == [0, 0, 48, 48] + [0] * 60

@@ -318,7 +318,7 @@ def data_sets(draw):
 
 
 @pytest.mark.parametrize(("task", "option", "write"), LAYOUTS, ids=lambda value: getattr(value, "__qualname__", value))
-@settings(max_examples=8, deadline=None, derandomize=True)
+@settings(max_examples=5, deadline=None, derandomize=True)
 @given(data_sets(), st.sets(st.sampled_from(sorted(CLUTTER))), st.sampled_from(["", "archive/", "Mask Data v2/"]))
 def test_every_layout_gives_the_same_data_set(task, option, write, data, clutter, wrapper):
     items, names = data

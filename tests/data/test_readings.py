@@ -245,3 +245,45 @@ def test_tables_about_other_things_change_nothing(make, name, content):
 def test_blank_pictures_are_a_class_and_no_masks(make):
     root = make(*photos("busy", suffix="png"), **dict.fromkeys(photos("blank", suffix="png"), 0 * MASK))
     assert read_dataset(root).labels == ("blank", "busy")
+
+
+@pytest.mark.parametrize(
+    ("photo", "mask", "others"),
+    [
+        ("Original/{}.tif", "Ground Truth/{}.tif", []),
+        ("scans/{}.png", "lungs/{}.png", []),
+        ("eye_{}L.jpg", "eye_{}L_1stHO.png", []),
+        ("images/frame{}.jpg", "masks/outline{}.png", []),
+        ("imagesTr/c_{}_0000.png", "labelsTr/c_{}.png", ["imagesTs/c_9_0000.png"]),
+        ("train/{}_sat.jpg", "train/{}_mask.png", [f"valid/1{n}_sat.jpg" for n in range(5)]),
+        ("JPEGImages/{}.jpg", "SegmentationClass/{}.png", [f"SegmentationClassVisualization/{n}.jpg" for n in "01"]),
+    ],
+)
+def test_masks_are_told_by_their_pairing_and_their_pixels(make, photo, mask, others):
+    scan = np.where(MASK, noise_image()[..., 0], 0).astype(np.uint8)  # mostly black, as a mask is
+    root = make(*others, **{photo.format(n): scan for n in "01"}, **{mask.format(n): MASK for n in "01"})
+    pairs = [(sample.path, sample.mask) for sample in read_dataset(root).train]
+    assert pairs == [(root / photo.format(n), root / mask.format(n)) for n in "01"]
+
+
+def test_a_dim_deep_picture_is_no_mask(make):
+    bright = noise_image()[..., 0].astype(np.uint16) * 257
+    root = make(**{"bright/0.tif": bright, "dim/0.tif": MASK.astype(np.uint16) * 15})
+    assert read_dataset(root).labels == ("bright", "dim")
+
+
+def test_images_that_are_listed_for_testing_need_no_labels(make):
+    tables = {"train.csv": "id,label\na,cat\nb,dog", "test.csv": "id\nc\nd\ne"}
+    assert labels_by_part(read_dataset(make(*(f"images/{n}.jpg" for n in "abcde"), **tables))) == ["cat dog", "", ""]
+
+
+def test_class_folders_win_over_a_table_that_repeats_some_of_them(make):
+    root = make(*photos("cat dog"), **{"checked.csv": "file,label\ncat/0.jpg,cat\ncat/1.jpg,cat\ndog/0.jpg,dog"})
+    assert len(read_dataset(root).train) == 4
+
+
+@pytest.mark.parametrize("name", ["{0}/{1}.jpg", "images/{0}/{1}.png", "{0}/{0}_{1}.png", "images/{0}/{0}{0}{1}.png"])
+def test_photos_of_masks_on_a_white_background_are_a_class(make, name):
+    on_white = np.where(MASK[..., None], noise_image(), 255).astype(np.uint8)
+    root = make(*(name.format("glove", n) for n in "01"), **{name.format("mask", n): on_white for n in "01"})
+    assert labels_by_part(read_dataset(root)) == ["glove glove mask mask", "", ""]

@@ -40,7 +40,7 @@ Mask = Path | tuple[Path, ...] | Outlines  # several files each show one object
 def mask_values(mask: Mask, image: Path, colours: Sequence[int] = ()) -> np.ndarray:
     """uint8 of the size of the upright `image`: the values, or the place in `colours` of each pixel's colour."""
     if isinstance(mask, Outlines):
-        return _drawn(mask)
+        return _drawn(mask, image)
     paths = mask if isinstance(mask, tuple) else (mask,)
     pixels, palette = read_pixels(paths, image)
     if pixels.dtype == np.uint8 and colours:
@@ -142,7 +142,7 @@ def _packed(pixels: np.ndarray) -> np.ndarray:
     return red << 16 | green << 8 | blue
 
 
-def _drawn(outlines: Outlines) -> np.ndarray:
+def _drawn(outlines: Outlines, image: Path) -> np.ndarray:
     from pycocotools import mask as coco
 
     height, width = outlines.size
@@ -153,7 +153,10 @@ def _drawn(outlines: Outlines) -> np.ndarray:
         if near:
             runs = coco.merge(coco.frPyObjects([points.ravel().tolist() for points in near], height, width))
         if runs:
-            with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # about its use of NumPy
-                covered = Image.fromarray(coco.decode(runs))
+            try:
+                with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # about its use of NumPy
+                    covered = Image.fromarray(coco.decode(runs))
+            except ValueError as error:
+                raise VitrailError(f"the segmentation of {image} has counts that do not fit its size") from error
             values[np.asarray(covered.resize((width, height), Image.Resampling.NEAREST)) > 0] = value
     return values

@@ -1,6 +1,7 @@
 """Choosing the reading that explains a folder, or saying why none does."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
 
 from vitrail.data.labels import match_labels, some
 from vitrail.data.layouts.reading import Evidence, Notes, Reading
@@ -13,14 +14,24 @@ _EQUAL = 0.9  # a reading fits as well as the best if it explains this much of w
 _NOUNS = {"classify": "classes", "segment": "masks", "detect": "boxes", "match": "captions"}
 
 
-def choose(tree: Tree, readings: list[Reading], is_asked_for: bool, model_labels: Sequence[str]) -> Reading | None:
+def choose(
+    tree: Tree,
+    readings: list[Reading],
+    listed_parts: Mapping[str, str],
+    is_asked_for: bool,
+    model_labels: Sequence[str],
+) -> Reading | None:
     """`is_asked_for`: the user or the model has named the task, so that a reading of few images will do.
 
     Where readings tie and no option tells them apart, such as one set of boxes in two formats, the first is taken.
     """
     readings = _best_for_model(readings, model_labels)
-    expected = _images_to_explain(tree)
-    shares = [(reading, _share(reading, expected)) for reading in readings]
+    by_part = defaultdict(list)
+    for images in tree.image_folders.values():
+        folder_part = tree.part(images[0])
+        for image in images:
+            by_part[listed_parts.get(image, folder_part)].append(image)
+    shares = [(reading, _share(reading, by_part)) for reading in readings]
     if any(reading.evidence == Evidence.ANNOTATIONS for reading in readings):
         shares = [(reading, share) for reading, share in shares if _may_overrule_annotations(reading, share)]
     fitting = [(reading, share) for reading, share in shares if share >= _MOST]
@@ -44,12 +55,6 @@ def choose(tree: Tree, readings: list[Reading], is_asked_for: bool, model_labels
     return next(iter(choices.values()))
 
 
-def _images_to_explain(tree: Tree) -> set[str]:
-    """All but the test images, which often come without labels."""
-    folders = tree.image_folders.values()
-    return {image for images in folders if tree.part(images[0]) != "test" for image in images}
-
-
 def _may_overrule_annotations(reading: Reading, share: float) -> bool:
     if reading.evidence == Evidence.ANNOTATIONS:
         return True
@@ -68,10 +73,14 @@ def _refuse_partial(tree: Tree, shares: list[tuple[Reading, float]]) -> None:
         )
 
 
-def _share(reading: Reading, expected: set[str]) -> float:
-    if reading.is_complete or not expected:
+def _share(reading: Reading, by_part: Mapping[str | None, Collection[str]]) -> float:
+    """Of the images that it should explain. A competition's test and validation images often come without labels."""
+    counts = {part: (sum(map(reading.images.__contains__, images)), len(images)) for part, images in by_part.items()}
+    needed = [count for part, count in counts.items() if part != "test" and (part != "val" or count[0])]
+    if reading.is_complete or not needed:
         return 1
-    return sum(image in expected for image in reading.images) / len(expected)
+    explained, total = map(sum, zip(*needed, strict=True))
+    return explained / total
 
 
 def _best_for_model(readings: list[Reading], model_labels: Sequence[str]) -> list[Reading]:

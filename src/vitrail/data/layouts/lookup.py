@@ -123,6 +123,7 @@ _SCOPES: tuple[Callable[[Folder], Hashable], ...] = (
 def pair(tree: Tree, images: Mapping[str, str], files: Mapping[str, str]) -> dict[str, str]:
     """Give each image the file that has its name, in the most alike folder. Both mappings give each file's name."""
     pairs: dict[str, str] = {}
+    image_folders = set(map(folder_of, images)) - {""} if files else set()
     for scope in _SCOPES:
         names = set(files.values())
         images = {image: name for image, name in images.items() if name in names and image not in pairs}
@@ -133,7 +134,7 @@ def pair(tree: Tree, images: Mapping[str, str], files: Mapping[str, str]) -> dic
             if is_exact:
                 for image in candidates:  # images/1.jpg and images_2/1.jpg have the same key
                     pairs[image] = _nearest(image, namesakes)
-            elif len(candidates) == len(namesakes) == 1 and _may_pair(tree, candidates[0], namesakes[0]):
+            elif len(candidates) == len(namesakes) == 1 and _may_pair(tree, candidates[0], namesakes[0], image_folders):
                 pairs[candidates[0]] = namesakes[0]
         taken = set(pairs.values())
         files = {file: name for file, name in files.items() if file not in taken}
@@ -161,7 +162,7 @@ def _likeness(first: str, second: str) -> float:
     return SequenceMatcher(None, first, second).ratio()
 
 
-def _may_pair(tree: Tree, image: str, file: str) -> bool:
+def _may_pair(tree: Tree, image: str, file: str, image_folders: set[str]) -> bool:
     """Files of different parts are no pair. Nor is a file that lies among other images: cat/1.txt and dog/1.jpg."""
     parts = {tree.part(image), tree.part(file)} - {None}
-    return len(parts) < 2 and not (folder_of(file) and folder_of(file) in tree.image_folders)
+    return len(parts) < 2 and folder_of(file) not in image_folders

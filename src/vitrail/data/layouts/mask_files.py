@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -9,13 +10,13 @@ import numpy as np
 
 from vitrail.data.decode import opened
 from vitrail.data.layouts.lookup import pair
-from vitrail.data.layouts.tree import Tree, folder_of, suffix_of
+from vitrail.data.layouts.tree import Tree, by_folder, folder_of, suffix_of
 from vitrail.data.layouts.words import IMAGE_WORDS, MASK_WORDS, is_generic, split_name, words
 from vitrail.data.masks import LOSSY_SUFFIXES
 from vitrail.errors import UnreadableImage
 
 _MASK_WORD = "masks?|labels?|seg|segmentation|gt|groundtruth|annotation|anno?t?|manual|trimap|gtfine|gtcoarse"
-_PHOTO_WORD = "images?|img|photo|sat|rgb|raw|input|leftimg8bit|training|test"
+_PHOTO_WORD = "images?|img|photo|sat|rgb|raw|input|leftimg8bit|training|test|(?<=_)0000"
 # A mask's name may go on after the word, as in x_mask_2 and x_gtFine_labelIds.
 _MASK_AFFIX = re.compile(
     rf"(?:^|[\W_]|(?<=\d))(?:{_MASK_WORD})(?:(?<=[a-z])[\W_][a-z]+)?$|(?<=.)[\W_](?:{_MASK_WORD})[\W_]?\d$"
@@ -23,7 +24,8 @@ _MASK_AFFIX = re.compile(
 )
 _PHOTO_AFFIX = re.compile(rf"(?:^|[\W_]|(?<=\d))(?:{_PHOTO_WORD})$|^(?:{_PHOTO_WORD})(?:[\W_]|(?=\d))")
 _MENTIONS_MASK = re.compile("mask|label|seg|gt|truth|ann|manual|trimap")
-_ANY_ENDING = re.compile(r"[\W_][a-z]+$")
+_ANY_ENDING = re.compile(r"[\W_]\d*[a-z]+$")
+_PREVIEW = re.compile(r"visuali[sz]|viz|overlay|preview|[\W_]vis\b")
 _FILES_SAMPLED = 5
 _MOST_NAMESAKES = 4  # more files with one name are numbered photos in class folders
 
@@ -100,65 +102,70 @@ def _unnamed_series(tree: Tree) -> dict[Series, dict[str, str]]:
 
 def _confirmed(tree: Tree, suspects: dict[Series, dict[str, str]]) -> Masks:
     """Those of the suspects that look like masks and belong to photos."""
+    previews = {file for key, files in suspects.items() if key.is_named and _PREVIEW.search(str(key)) for file in files}
     suspects = {key: files for key, files in suspects.items() if _are_masks(tree, key, list(files))}
     if not suspects:
         return Masks()
-    suspected = {file for files in suspects.values() for file in files}
+    suspected = previews.union(*suspects.values())
     photos = {image: stem for image, stem in tree.stems.items() if image not in suspected}
-    photo_tree = tree.without(suspected)
-    has_image_folder = any(map(_is_image_folder, photo_tree.image_folders))
+    has_image_folder = any(map(_is_image_folder, by_folder(photos)))
     masks = Masks()
     for key, files in suspects.items():
-        pairs = _pairs(photo_tree, photos, files, tree.stems)
+        pairs = _pairs(tree, photos, files, key.is_named)
         if pairs and _belong_together(tree, key, pairs, len(files)):
             merged = masks.series.setdefault(key._replace(affix=re.sub(r"[\W_]?\d$", "", key.affix), suffix=""), {})
             for photo, mask in pairs.items():
                 merged.setdefault(photo, []).append(mask)
-            masks.files.update(files)
+            masks.files.update(files, previews)
         elif key.folder in ("mask", "masks") and has_image_folder and not pairs:
-            masks.files.update(files)
+            masks.files.update(file for file in files if not _is_image_folder(folder_of(file)))  # not images/mask/
     return masks
 
 
-def _pairs(tree: Tree, photos: dict[str, str], masks: dict[str, str], stems: dict[str, str]) -> dict[str, str]:
-    """By the names as they are, then without the mask's affix, then without the photo's or any ending too."""
+def _pairs(tree: Tree, photos: dict[str, str], masks: dict[str, str], is_named: bool) -> dict[str, str]:
+    """`masks` has the name of each without its affix. Each way to compare names gets what the earlier ones left."""
+    ways: list[tuple[Callable[[str], str], Callable[[str], str]]] = [
+        (tree.stems.__getitem__, tree.stems.__getitem__),
+        (tree.stems.__getitem__, masks.__getitem__),
+        (lambda photo: _PHOTO_AFFIX.sub("", photos[photo], count=1), masks.__getitem__),
+        (tree.stems.__getitem__, lambda mask: _ANY_ENDING.sub("", masks[mask])),
+    ]
     pairs: dict[str, str] = {}
-    for attempt in range(4):
-        if attempt == 0:
-            known = set(photos.values())
-            names = {mask: stems[mask] for mask in masks if stems[mask] in known}
-        elif attempt == 3:
-            names = {mask: _ANY_ENDING.sub("", name) for mask, name in masks.items()}
-        else:
-            names = masks
-        photo_names = photos
-        if attempt == 2:
-            photo_names = {photo: _PHOTO_AFFIX.sub("", name, count=1) for photo, name in photos.items()}
-        if names:
-            pairs |= pair(tree, photo_names, names)
+    left = list(masks)
+    for photo_name, mask_name in ways:
+        if left:
+            photo_names = {photo: photo_name(photo) for photo in photos if photo not in pairs}
+            pairs |= pair(tree, photo_names, {mask: mask_name(mask) for mask in left})
             taken = set(pairs.values())
-            masks = {mask: name for mask, name in masks.items() if mask not in taken}
-            photos = {photo: name for photo, name in photos.items() if photo not in pairs}
-        if not masks:
-            break
-    return pairs
+            left = [mask for mask in left if mask not in taken]
+    if pairs or not is_named:
+        return pairs
+    # Such as frame007.png and outline007.png, but only if that pairs every mask.
+    pairs = pair(tree, _by_digits(photos), _by_digits(masks))
+    return pairs if len(pairs) == len(set(pairs.values())) == len(masks) else {}
+
+
+def _by_digits(names: dict[str, str]) -> dict[str, str]:
+    return {file: " ".join(digits) for file, name in names.items() if (digits := re.findall(r"\d+", name))}
 
 
 def _belong_together(tree: Tree, series: Series, pairs: dict[str, str], count: int) -> bool:
-    """Unless the names leave no doubt, a mask has the size of its photo, which does not look like a mask itself."""
-    photo = next(iter(pairs))
-    if series.is_named and (series.affix or _is_image_folder(folder_of(photo))):
+    """Unless the names leave no doubt, a mask has the size of its photo, and the photo is no such picture itself."""
+    first = min(pairs)
+    own_folders = set(folder_of(first).split("/")) - set(pairs[first].split("/"))
+    is_beside = bool(series.affix) and tree.folder(first).subject == tree.folder(pairs[first]).subject
+    if series.is_named and (is_beside or any(map(_is_image_folder, own_folders))):
         return True
     if 2 * len(pairs) < count:
         return False
-    for photo in _sampled(list(pairs)):
-        looks = _looks(tree, photo), _looks(tree, pairs[photo])
-        if (
-            looks[0]
-            and looks[1]
-            and (looks[0].is_mask(is_named=True) or sorted(looks[0].size) != sorted(looks[1].size))
-        ):
-            return False
+    for file in _sampled(list(pairs)):
+        photo = _looks(tree, file)
+        mask = _looks(tree, pairs[file])
+        if photo and mask:
+            is_as_plain = photo.is_mask(is_named=True) and photo.colours < 8 * max(mask.colours, 4)
+            is_clean = mask.colours <= 32 or mask.plain > 0.95  # unlike a photo on a white background
+            if is_as_plain or not is_clean or sorted(photo.size) != sorted(mask.size):
+                return False
     return True
 
 
@@ -171,11 +178,12 @@ class _Looks(NamedTuple):
     colours: int
     flat: float  # the share of pixels that equal their neighbour
     plain: float  # the share of pixels in the commonest few coarse colours
+    has_small_values: bool  # as a mask must, whatever its depth
 
     def is_mask(self, is_named: bool) -> bool:
         if is_named:  # smoothed edges and JPEG add many values
             return self.colours <= 32 or (self.flat > 0.5 and self.plain > 0.8) or self.flat > 0.8
-        return self.colours <= 32 and self.flat > 0.7
+        return self.colours <= 32 and self.flat > 0.7 and self.has_small_values
 
 
 def _are_masks(tree: Tree, series: Series, files: list[str]) -> bool:
@@ -207,9 +215,17 @@ def _looks(tree: Tree, file: str) -> _Looks | None:
             pixels = np.atleast_3d(np.asarray(image))[:: image.height // 64 + 1]
     except UnreadableImage:
         return None
+    step = 32.0
+    if pixels.dtype != np.uint8:
+        pixels = np.nan_to_num(pixels.astype(np.float64), posinf=0, neginf=0)
+        step = np.ptp(pixels) / 8 or 1
     weights = 256.0 ** np.arange(pixels.shape[2])
     values = pixels @ weights
-    _, coarse_counts = np.unique((pixels // 32) @ weights, return_counts=True)
-    commonest = np.sort(coarse_counts)[-4:]
-    flat = (values[:, 1:] == values[:, :-1]).mean() if size[0] > 1 else 1.0
-    return _Looks(size, len(np.unique(values)), float(flat), commonest.sum() / values.size)
+    _, coarse_counts = np.unique((pixels // step) @ weights, return_counts=True)
+    return _Looks(
+        size=size,
+        colours=len(np.unique(values)),
+        flat=float((values[:, 1:] == values[:, :-1]).mean()) if size[0] > 1 else 1,
+        plain=np.sort(coarse_counts)[-4:].sum() / values.size,
+        has_small_values=pixels.dtype == np.uint8 or bool(np.isin(pixels, [*range(-1, 256), 65535]).all()),
+    )

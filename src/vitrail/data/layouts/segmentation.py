@@ -41,7 +41,8 @@ def propose(tree: Tree, masks: Masks) -> Iterator[Reading]:
     def load(images: Sequence[str], notes: Notes) -> Loaded:
         if not pairs:
             photo = tree.path(tree.images[0])
-            raise VitrailError(f"no mask has the name of an image: compare {photo} with {tree.path(min(masks.files))}")
+            mask = tree.path(min(masks.files))
+            raise VitrailError(f"no mask has the name of an image, or several have: compare {photo} with {mask}")
         if conflict:
             photo, first, second = conflict
             raise VitrailError(f"the mask of {photo} could be {first} or {second}: move one kind out of {tree.root}")

@@ -10,6 +10,7 @@ from vitrail.data.layouts import coco, cvat, folders, label_studio, labelme, seg
 from vitrail.data.layouts.choose import choose
 from vitrail.data.layouts.clutter import is_annotation
 from vitrail.data.layouts.doubles import second_copies
+from vitrail.data.layouts.lists import listed_split
 from vitrail.data.layouts.lookup import Lookup
 from vitrail.data.layouts.mask_files import Masks, find_masks
 from vitrail.data.layouts.reading import Evidence, Loaded, Notes, Reading
@@ -50,6 +51,7 @@ def select_reading(files: Files, task: DataTask | None, classes: str | None, mod
     """Where nothing labels the images and no labels are asked for, the reading is that they have none."""
     tree = files.tree
     model_labels = model.labels if model and model.task == "classify" else ()
+    listed_parts = listed_split(tree, files.tables, tree.stems).parts
     reading = None
     wanted = None
     for wanted in [task] if task else _implied_tasks(model, classes):
@@ -57,7 +59,7 @@ def select_reading(files: Files, task: DataTask | None, classes: str | None, mod
             break
         proposals = _proposals(files, wanted, classes, model_labels)
         if readings := [each for each in proposals if wanted in (None, each.task)]:
-            reading = choose(tree, readings, bool(wanted or tree.chosen), model_labels)
+            reading = choose(tree, readings, listed_parts, bool(wanted or tree.chosen), model_labels)
             break
 
     if files.table_errors and wanted != "unlabelled" and (not reading or reading.evidence < Evidence.CLASS_FOLDERS):

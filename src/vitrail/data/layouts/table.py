@@ -134,7 +134,9 @@ def _read(file: str, found: _Format, lookup: Lookup) -> Table:
     part_column: int | None = None
     for line, cells in csv_rows(read_text(path), found.delimiter, path):
         name = cells[found.file_column] if found.file_column < len(cells) else ""
-        part = part_named(cells[part_column]) if part_column is not None and part_column < len(cells) else None
+        part = None
+        if part_column is not None and part_column < len(cells):
+            part = _stated_part(table.header[part_column], cells[part_column])
         is_header = not table.rows and _is_file_heading(name)  # even if there is an image.jpg
         image = None if is_header or not name else lookup.find_one(name, file, f"line {line}", part or file_part, cells)
         if image:
@@ -147,10 +149,22 @@ def _read(file: str, found: _Format, lookup: Lookup) -> Table:
             table.missing.append(f"line {line} ({name or 'no name'})")
         elif sum(map(bool, cells)) > 1:  # the last such row above the data is its header, and the others are titles
             table.header = cells
-            part_column = next((column for column, cell in enumerate(cells) if plain(cell) in _PART_HEADINGS), None)
+            part_column = _part_column(cells)
     filled = {column for row in table.rows for column, cell in enumerate(row.cells) if cell}
     table.columns = sorted(filled - {found.file_column, part_column})
     return table
+
+
+def _part_column(header: list[str]) -> int | None:
+    # Beside the file alone, is_valid is the label.
+    headings = (*_PART_HEADINGS, "isvalid") if len(header) > 2 else _PART_HEADINGS
+    return next((column for column, cell in enumerate(header) if plain(cell) in headings), None)
+
+
+def _stated_part(heading: str, cell: str) -> str | None:
+    if plain(heading) == "isvalid":  # fastai's
+        return {"true": "val", "1": "val", "false": "train", "0": "train"}.get(cell.lower())
+    return part_named(cell)
 
 
 def _no_rows(table: Table, root: Path) -> VitrailError:

@@ -17,11 +17,23 @@ from vitrail.errors import UsageError, VitrailError
 
 _LABEL_HEADINGS = (
     *("label", "labelname", "classname", "class", "classes", "category", "categories", "tag", "target"),
-    *("labelid", "classid", "categoryid", "classindex", "diagnosis", "dx", "species", "breed", "choice"),
+    *(
+        "labelid",
+        "classid",
+        "categoryid",
+        "classindex",
+        "diagnosis",
+        "dx",
+        "species",
+        "breed",
+        "choice",
+        "findinglabel",
+    ),
 )
 _PLURAL_HEADINGS = ("labels", "tags", "classes", "categories", "targets", "attributes", "genres")
 _CAPTION_HEADINGS = ("caption", "text", "description", "sentence", "comment", "prompt")
-_TICKS = {"1": True, "true": True, "yes": True, "x": True, "0": False, "false": False, "no": False, "": False}
+_TICKS = {"1": True, "true": True, "yes": True, "x": True, "0": False, "false": False, "no": False}
+_TICKS |= {"-1": False, "": False}
 _ROWS_SAMPLED = 200
 
 
@@ -49,7 +61,7 @@ def _groups(tree: Tree, tables: list[Table], task: DataTask | None) -> list[_Gro
     groups: list[_Group] = []
     for table in tables:
         is_expected = is_label_table(table.file) or table.file == tree.chosen
-        if not (kind := _kind(table, is_expected, task)):
+        if not (kind := _kind(tree, table, is_expected, task)):
             continue
         images = {row.image for row in table.rows}
         for group in groups:
@@ -71,7 +83,7 @@ def _belongs(table: Table, images: set[str], kind: tuple[DataTask, Evidence], gr
     return is_label_table(table.file) or (bool(are_alike) and 2 * len(images & group.images) < len(images))
 
 
-def _kind(table: Table, is_expected: bool, task: DataTask | None) -> tuple[DataTask, Evidence] | None:
+def _kind(tree: Tree, table: Table, is_expected: bool, task: DataTask | None) -> tuple[DataTask, Evidence] | None:
     """What a table holds. A list of images holds nothing."""
     if box_table.holds_boxes(table) and task != "classify":
         return "detect", Evidence.ANNOTATIONS
@@ -81,16 +93,26 @@ def _kind(table: Table, is_expected: bool, task: DataTask | None) -> tuple[DataT
     says_captions = "caption" in stem_of(table.file) or (not has_labels and bool(headings & {"caption", "captions"}))
     if says_captions or (has_captions and task == "match"):
         return ("match", Evidence.ANNOTATIONS) if table.columns or is_expected else None
+    if not is_expected and _repeats_folders(tree, table):
+        return "classify", Evidence.HINT  # the folders say the same, and may hold more
     if is_expected or has_labels or _is_roboflows(table):
         return "classify", Evidence.ANNOTATIONS
     if has_captions:
         return "match", Evidence.HINT
-    if not table.columns or _all_differ(table):
+    if not table.columns or _all_differ(table) or headings & {"rle", "rlemask", "encodedpixels"}:
         return None
     is_part = listed_part(table.file) and suffix_of(table.file) != ".txt" and table.header
     says_labels = is_part or "label" in stem_of(table.file)
     is_clear = len(table.columns) == 1 or _ticked_columns(table)
     return "classify", Evidence.ANNOTATIONS if says_labels and is_clear else Evidence.HINT
+
+
+def _repeats_folders(tree: Tree, table: Table) -> bool:
+    """Whether the label of each image is the name of its class folder."""
+    column = table.column(_LABEL_HEADINGS)
+    if column is None or listed_part(table.file):
+        return False
+    return all(tree.folder(row.image).subject == (row.cells[column].lower(),) for row in table.rows)
 
 
 def _is_roboflows(table: Table) -> bool:
@@ -154,7 +176,7 @@ def _load_labels(
     for table in tables:
         column = None if _is_roboflows(table) else _column(table, _LABEL_HEADINGS)
         if column is None:
-            for row, names in _ticked(table):
+            for row, names in _ticked(table, notes):
                 written[row.image] += names
             continue
         is_plural |= column < len(table.header) and plain(table.header[column]) in _PLURAL_HEADINGS
@@ -206,11 +228,14 @@ def _column(table: Table, headings: Sequence[str]) -> int | None:
     return columns[0] if len(columns) == 1 else None
 
 
-def _ticked(table: Table) -> Iterator[tuple[Row, list[str]]]:
+def _ticked(table: Table, notes: Notes) -> Iterator[tuple[Row, list[str]]]:
     """One column of 0 and 1 a class."""
     columns = _ticked_columns(table)
     if not columns:
         raise _no_column(table, "label")
+    unused = set(table.columns) - set(columns)
+    if others := [name for column, name in enumerate(table.header) if name and column in unused]:
+        notes.problems.append(f"{table.path}: did not use {some(others)}: to learn one, name its column label")
     for row in table.rows:
         ticks = [_tick(row.cells[column]) for column in columns]
         if None in ticks:

@@ -28,6 +28,7 @@ _PART_WORDS = {
     "test": "test",
     "testing": "test",
 }
+_SHORT_PART_WORDS = {"tr": "train", "te": "test", "ts": "test"}
 _HELD_OUT_WORDS = frozenset({"eval", "evaluation", "dev", "holdout"})  # parts only where they lie beside "train"
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_]+")
@@ -88,6 +89,10 @@ def parts_among(names: Collection[str]) -> dict[str, str]:
     for name, (part, others) in mentions.items():
         if part and (part_named(name) or any((other, others) in mentioned for other in PARTS if other != part)):
             parts[name] = part
+    last_words = {name: words(name)[-1] for name in names if len(words(name)) > 1}
+    abbreviated = {name: _SHORT_PART_WORDS[word] for name, word in last_words.items() if word in _SHORT_PART_WORDS}
+    if len(abbreviated) == len(names) > 1 and "train" in abbreviated.values():  # DUTS-TR and DUTS-TE
+        parts |= abbreviated
     if any(name.lower().startswith("invalid") for name in names):
         parts = {name: part for name, part in parts.items() if not name.lower().startswith("valid")}
     if "train" in parts.values():
