@@ -12,21 +12,19 @@ from vitrail.data.layouts.text import number, plain
 from vitrail.data.layouts.tree import Tree
 from vitrail.errors import VitrailError
 
-_HEADINGS = (
-    ("corners", ("xmin", "ymin", "xmax", "ymax")),
-    ("corners", ("x1", "y1", "x2", "y2")),
-    ("corners", ("x0", "y0", "x1", "y1")),
-    ("corners", ("left", "top", "right", "bottom")),
-    ("centre", ("xcenter", "ycenter", "w", "h")),
-    ("centre", ("xcenter", "ycenter", "width", "height")),
-    ("corner", ("bboxx", "bboxy", "bboxwidth", "bboxheight")),
-    ("corner", ("x", "y", "w", "h")),
-    ("corner", ("x", "y", "width", "height")),
-    ("corner", ("xmin", "ymin", "w", "h")),
-    ("corner", ("xmin", "ymin", "width", "height")),
-    ("corner", ("left", "top", "width", "height")),
-    ("corner", ("bbox",)),  # "[x, y, width, height]" in one cell
-)
+_HEADINGS = {
+    "corners": ["xmin ymin xmax ymax", "x1 y1 x2 y2", "x0 y0 x1 y1", "left top right bottom"],
+    "centre": ["xcenter ycenter w h", "xcenter ycenter width height"],
+    "corner": [
+        "bboxx bboxy bboxwidth bboxheight",
+        "x y w h",
+        "x y width height",
+        "xmin ymin w h",
+        "xmin ymin width height",
+        "left top width height",
+        "bbox",  # "[x, y, width, height]" in one cell
+    ],
+}
 _RETINANET_LABEL = 5
 
 
@@ -70,9 +68,10 @@ def load(tree: Tree, tables: list[Table], images: Sequence[str], notes: Notes, l
 
 def _box_columns(table: Table) -> _Columns | None:
     headings = [plain(heading) for heading in table.header]
-    for origin, names in _HEADINGS:
-        if set(names) <= set(headings):
-            return _Columns(origin, [headings.index(name) for name in names])
+    for origin, spellings in _HEADINGS.items():
+        for names in map(str.split, spellings):
+            if set(names) <= set(headings):
+                return _Columns(origin, [headings.index(name) for name in names])
     if table.header or table.columns != [1, 2, 3, 4, 5]:
         return None
     # RetinaNet's table has no header: the image, two corners and the class.
