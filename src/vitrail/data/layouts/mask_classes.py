@@ -17,7 +17,9 @@ from vitrail.errors import VitrailError
 _IGNORED_NAMES = ("void", "ignore", "ignored", "__ignore__", "unlabeled", "unlabelled", "unknown")
 _LEAST_GREY_LEVEL = 64  # masks whose values stay below this hold indices, however many are unused
 _LEAST_DISTANCE = 32  # between two classes in a mask that smoothing or JPEG has blurred
-_MOST_NESTED_CLASSES = 5  # such as an organ, its tumour and the tumour's core, which count from 1 without a gap too
+# Nested classes, such as an organ, its tumour and the tumour's core, count from 1 without a gap as objects do.
+_MOST_NESTED_CLASSES = 4
+_FEWEST_TO_TELL_OBJECTS = 8  # masks
 _VOC_BORDER = 0xE0E0C0  # the colour of 255 in Pascal VOC's palette
 
 
@@ -114,18 +116,11 @@ def _name_colours(masks: list[Survey], names: Names, names_path: Path | None, no
     named: dict[int, str | None] = dict(names.by_colour.items())
     voc = {_voc_colour(value): name for value, name in names.by_value.items()}
     if named:
-        known = list(named)
-        for colour in set(colours) - named.keys() - {_VOC_BORDER}:
-            if _distances(colour, known).min() >= _LEAST_DISTANCE:
-                named[colour] = None if colour else "background"
-                if colour:
-                    notes.problems.append(f"Ignored the pixels of #{colour:06x}, which {names_path} does not list")
-        if not any(named.get(colour, "near") for colour in colours if colour):
-            raise VitrailError(f"{names_path} lists none of the colours in the masks, such as #{colours[-1]:06x}")
+        named |= _unlisted_colours(colours, names, names_path, notes)
     elif voc and set(colours) - {_VOC_BORDER} <= voc.keys():
         named = dict(voc.items())
     elif len(colours) == 2 and len(names.by_value) in (1, 2):
-        named = dict(zip(colours, ["background", *names.by_value.values()][-2:], strict=True))
+        named = dict(zip(colours, _two_names(names), strict=True))
     else:
         named = {colour: f"#{colour:06x}" if colour else "background" for colour in colours}
         notes.remarks.append(
@@ -138,6 +133,19 @@ def _name_colours(masks: list[Survey], names: Names, names_path: Path | None, no
     if len(named) > 256:
         raise VitrailError(f"{names_path} lists {len(named)} classes, and a mask holds at most {IGNORED}")
     return named
+
+
+def _unlisted_colours(colours: list[int], names: Names, names_path: Path | None, notes: Notes) -> dict[int, str | None]:
+    """Of the colours that are far from all in the label map, black is background and the others are ignored."""
+    listed = list(names.by_colour)
+    far = [colour for colour in colours if _distances(colour, listed).min() >= _LEAST_DISTANCE]
+    ignored = [colour for colour in far if colour not in (0, _VOC_BORDER)]
+    spelt = some(f"#{colour:06x}" for colour in ignored)
+    if ignored and set(colours) - {0} <= set(far):
+        raise VitrailError(f"{names_path} lists none of the colours in the masks: {spelt}")
+    if ignored:
+        notes.problems.append(f"Ignored the pixels of {spelt}, which {names_path} does not list")
+    return {colour: None if colour else "background" for colour in far}
 
 
 def _voc_colour(index: int) -> int:
@@ -182,24 +190,24 @@ def _name_values(masks: list[Survey], names: Names, names_path: Path | None, not
     """The class of each grey level or palette index. Those that have none are ignored."""
     total = _total([mask.values for mask in masks])
     values = sorted(total)
-    listed = [names.by_value[value] for value in sorted(names.by_value)]
+    listed = names.in_order
     is_named = set(values) - {IGNORED} <= names.by_value.keys()
     may_be_blurred = not is_named and not any(mask.palette for mask in masks) and max(values) >= _LEAST_GREY_LEVEL
     levels = [colour // GREY for colour in _unblurred(masks)] if may_be_blurred else []
     if len(levels) > 2 and _are_grey_levels(levels):
-        named = _name_levels(levels, listed, names, names_path)
+        named = _name_levels(levels, names, names_path)
         notes.remarks.append(f"blurred grey levels read as the nearest of {some(levels)}")
         return {value: named[min(levels, key=lambda level: abs(level - value))] for value in range(256)}
 
     if _is_black_and_white(total, is_blurred=bool(levels)) and not (names.is_numbered and len(listed) > 2):
         if len(listed) > 2:
             raise VitrailError(f"the masks are black and white, but {names_path} lists {len(listed)} classes")
-        dark, light = ["background", *(listed or ["foreground"])][-2:]
+        dark, light = _two_names(names)
         notes.remarks.append(f"255 is the class {light}")
         return {value: light if value > 127 else dark for value in range(256)}
 
     if values == [0, 1, IGNORED] and len(listed) < 3 and _white_stands_for_one(masks):
-        dark, light = ["background", *(listed or ["foreground"])][-2:]
+        dark, light = _two_names(names)
         notes.remarks.append(f"1 and 255 are both the class {light}, since no mask holds both")
         return {0: dark, 1: light, IGNORED: light}
 
@@ -207,29 +215,40 @@ def _name_values(masks: list[Survey], names: Names, names_path: Path | None, not
         if listed:
             notes.remarks.append(f"each value but 0 is one {listed[0]}")
             return {value: listed[0] if value else "background" for value in range(IGNORED)}
-        if len(values) > _MOST_NESTED_CLASSES and len(masks) >= 8:
+        if len(set(values) - {0, IGNORED}) > _MOST_NESTED_CLASSES and len(masks) >= _FEWEST_TO_TELL_OBJECTS:
             raise VitrailError(
                 f"the masks, such as {masks[0].path}, all count from 1 without a gap, so their values could be classes "
                 "or the numbers of objects: write a classes.txt that names each class, or the one class of all objects"
             )
 
-    are_two_levels = len(values) == 2 and len(listed) in (1, 2) and IGNORED not in values
-    if not is_named and not names.is_numbered and (are_two_levels or _are_grey_levels(values)):
-        named = _name_levels(values, listed, names, names_path)
-    elif names.by_value:
-        named = _named_indices(values, names)
-        _check_named(named, names_path, masks)
-    else:
-        indices = [value for value in values if value != IGNORED]
-        has_few_gaps = indices[-1] < 2 * len(indices) and indices[0] == 0
-        named = {value: str(value) for value in (range(indices[-1] + 1) if has_few_gaps else indices)}
-    if not names.by_value:
+    named = _one_class_a_value(masks, values, names, names_path)
+    if not listed:
         notes.remarks.append("classes named by their values: a classes.txt names them")
     if named.get(IGNORED, "").lower() in _IGNORED_NAMES:
         del named[IGNORED]
     if IGNORED in total:
         notes.remarks.append("255 is a class" if IGNORED in named else "255 is ignored")
     return named
+
+
+def _one_class_a_value(masks: list[Survey], values: list[int], names: Names, names_path: Path | None) -> dict[int, str]:
+    indices = [value for value in values if value != IGNORED]
+    is_named = set(indices) <= names.by_value.keys()
+    are_two_levels = len(indices) == len(values) == 2 and len(names.by_value) in (1, 2)
+    if not is_named and not names.is_numbered and (are_two_levels or _are_grey_levels(values)):
+        return _name_levels(values, names, names_path)
+    if names.by_value:
+        named = _named_indices(values, names)
+        _check_named(named, names_path, masks)
+        return named
+    has_few_gaps = indices[0] == 0 and indices[-1] < 2 * len(indices)
+    return {value: str(value) for value in (range(indices[-1] + 1) if has_few_gaps else indices)}
+
+
+def _two_names(names: Names) -> tuple[str, str]:
+    """For the dark and the light pixels."""
+    *_, dark, light = "background", *(names.in_order or ["foreground"])
+    return dark, light
 
 
 def _may_number_objects(masks: list[Survey]) -> bool:
@@ -244,8 +263,9 @@ def _are_grey_levels(values: list[int]) -> bool:
     return bool(others) and others[-1] >= _LEAST_GREY_LEVEL and others[-1] >= 8 * len(others)
 
 
-def _name_levels(levels: list[int], listed: list[str], names: Names, names_path: Path | None) -> dict[int, str]:
+def _name_levels(levels: list[int], names: Names, names_path: Path | None) -> dict[int, str]:
     """Names in order go to the levels from dark to light."""
+    listed = names.in_order
     if not listed:
         return {level: str(level) for level in levels}
     if names.is_numbered:

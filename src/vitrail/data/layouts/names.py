@@ -41,6 +41,10 @@ class Names:
     by_colour: dict[int, str] = field(default_factory=dict)  # as 0xRRGGBB
     is_numbered: bool = False  # the file states each value, and does not only list names in order
 
+    @property
+    def in_order(self) -> list[str]:
+        return [self.by_value[value] for value in sorted(self.by_value)]
+
 
 def is_names_file(tree: Tree, file: str) -> bool:
     name = name_of(file).lower()

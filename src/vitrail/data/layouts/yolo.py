@@ -40,12 +40,12 @@ def propose(lookup: Lookup, task: DataTask | None) -> Iterator[Reading]:
             cause = settings.problems[0] if settings.problems else f"{tree.path(settings.file)}: no image has labels"
             raise VitrailError(f"{cause}: check path, train and val, and that labels/ lies beside images/")
         return
-    names = read_names(tree) if settings is None else None
-    files = [*paired.values(), *(names.files if names else [])]
+    files = list(paired.values())
     if settings:
         files += [settings.file, *settings.lists]
     else:
-        assert names
+        names = read_names(tree)
+        files += names.files
         settings = Settings(names.files[0] if names.files else "", names.by_value, has_keypoints=False)
 
     is_complete = "train" in settings.parts.values()
