@@ -23,24 +23,18 @@ from vitrail.data.split import split
 from vitrail.errors import UnreadableImage
 from vitrail.training.options import Options
 
+_NAMES = {"gmacs": "gmacs", "tokenizer": "tokenizer", "room": "cache bytes", "time for": "affordable epochs"}
 _SIDE = 18  # of a thumbnail
 _MOST_LEVELS = 8  # by which a pixel of a copy's thumbnail differs
 _MOST_COPIES = 8  # of one picture
 
 
 def upgraded(old: dict[str, Any], dataset: Dataset, options: Options) -> dict[str, Any]:
-    """The decisions of a run of format 1, as a run stores them today."""
-    plan = {name: old[name] for name in ("size", "frozen", "batch") if name in old}
+    """The decisions of a run of format 1, in the form of format 2."""
+    plan: dict[str, Any] = {name: old[name] for name in ("size", "frozen", "batch") if name in old}
     counts = {"copies": None, "views": old.get("views")}
     decisions = {"plan": plan, "counts": counts, "pixel range": None, "split": _split(dataset, options.seed)}
-    for old_name, name in [
-        ("gmacs",) * 2,
-        ("tokenizer",) * 2,
-        ("room", "cache bytes"),
-        ("time for", "affordable epochs"),
-    ]:
-        if old_name in old:
-            decisions[name] = old[old_name]
+    decisions |= {name: old[old_name] for old_name, name in _NAMES.items() if old_name in old}
     if "tune" in old:
         decisions["accuracy"] = 0.0 if old["tune"] == "full" else 0.95  # one that leads to the same choice
     if options.minutes and "epochs" in old:
@@ -56,7 +50,7 @@ def _split(dataset: Dataset, seed: int) -> list[list[int]]:
     if dataset.val:
         return [places[: len(dataset.train)], places[len(dataset.train) :]]
     groups = _groups(list(dict.fromkeys(sample.path for sample in dataset.train)))
-    classes = defaultdict(set)
+    classes: dict[Path, set[int]] = defaultdict(set)
     for sample in dataset.train:
         classes[groups[sample.path]].update(sample.classes)
     # Format 1 took no account of a group's size, so each group is split as one sample.

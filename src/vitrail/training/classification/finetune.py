@@ -121,6 +121,8 @@ def start_fine_tune(job: Job, spec: Spec, backbone: Backbone, classifier: Classi
     vectors, cache = _frozen_pass(job, spec, backbone, classifier)
     job.holdout = job.holdout.with_vectors(vectors)
     train = tuple(sample for sample in job.dataset.train if sample.path not in job.unreadable)
+    if job.clock.is_timed and len(train) <= MOST_IMAGES:  # the others were not compared with the validation images
+        train = tuple(sample for sample in train if sample in vectors)
     val = tuple(sample for sample in job.dataset.val if sample in vectors)
     facts = job.facts(replace(job.dataset, train=train, val=val))
     head_accuracy = fit_head(backbone, {sample: vectors[sample] for sample in train if sample in vectors}, job)
