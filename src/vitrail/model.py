@@ -4,6 +4,7 @@ import logging
 import os
 import time
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
@@ -13,7 +14,9 @@ import numpy as np
 
 from vitrail.catalog import DEFAULT
 from vitrail.checkpoints import Checkpoint, open_checkpoint
+from vitrail.data.dataset import Dataset
 from vitrail.data.decode import ImageLike, is_one_image
+from vitrail.data.from_memory import dataset_in_memory, label_names
 from vitrail.data.read import read_dataset
 from vitrail.data.scan import find_images
 from vitrail.errors import UnreadableImage, UsageError
@@ -26,6 +29,7 @@ from vitrail.spec import SizeLike, Spec
 if TYPE_CHECKING:
     from torch import nn
 
+    from vitrail.data.transform import Transform
     from vitrail.results.heatmap import Heatmap
 
 log = logging.getLogger(__name__)
@@ -39,6 +43,7 @@ _CHUNK = 64  # images taken from a generator at a time
 def load(
     source: PathLike = DEFAULT,
     *,
+    labels: Iterable[str | int] | None = None,
     size: SizeLike | None = None,
     precision: str = "auto",
     device: str = "auto",
@@ -48,29 +53,49 @@ def load(
 ) -> "Model":
     """Open a short name, a Hugging Face repository, a checkpoint file or a model folder.
 
+    With `labels`, the model gets a new head for those classes, which you then train through its `module`.
     With `distributed`, the processes of a torchrun share out the images of each call, and each gets all the results.
     """
     checkpoint = open_checkpoint(source, arch, pretrained)
+    if labels is not None:
+        from vitrail.training.new_head import with_new_head
+
+        checkpoint = with_new_head(checkpoint, label_names(_split_at_commas(labels)))
     spec = replace(checkpoint.spec, preprocess=checkpoint.spec.preprocess.at(size))
     return Model(Runner(replace(checkpoint, spec=spec), device, precision, Ranks.join() if distributed else Ranks()))
 
 
 def train(
-    data: PathLike,
+    data: PathLike | Iterable[ImageLike],
     output: PathLike,
     *,
+    labels: Iterable[Any] | None = None,
     resume: bool = False,
     device: str = "auto",
     precision: str = "auto",
     **options: Any,
 ) -> "Model":
-    """Learn from `data`, write the folder `output`, and return its model. `options` are those of `vitrail train`."""
+    """Learn from `data`, write the folder `output`, and return its model. `options` are those of `vitrail train`.
+
+    `data` is a folder or an annotation file, or else images, for each of which `labels` has a label or a list of them.
+    """
     started = time.time()
     from vitrail.training import run
     from vitrail.training.options import Options
 
     plain = {name: os.fspath(value) if isinstance(value, os.PathLike) else value for name, value in options.items()}
-    run.train(Path(data), Path(output), Options(**plain), resume, device, precision, started)
+    settings = Options(**plain)
+    source: AbstractContextManager[Path | Dataset]
+    if isinstance(data, str | os.PathLike):
+        if labels is not None:
+            raise UsageError(f"the labels of {data} are read from its folders or files: leave out `labels`")
+        source = nullcontext(Path(data))
+    elif labels is None or settings.task not in (None, "classify") or not isinstance(data, Iterable):
+        raise UsageError("images in memory train a classifier: give a list of them, and `labels` with one for each")
+    else:
+        source = dataset_in_memory(data, labels)
+    with source as given:
+        run.train(given, Path(output), settings, resume, device, precision, started)
     return load(Path(output), device=device, precision=precision)
 
 
@@ -121,6 +146,13 @@ class Model:
         return self._module
 
     @property
+    def transform(self) -> "Transform":
+        """A function from an image to the tensor (C, H, W) that `module` reads. It can go to DataLoader workers."""
+        from vitrail.data.transform import Transform
+
+        return Transform(self.spec.preprocess)
+
+    @property
     def runner(self) -> Runner:
         """The engines for the weights as they are now."""
         if self._module is not None:
@@ -148,9 +180,7 @@ class Model:
         """As `predict`, but each result is yielded when it is ready, so that memory stays flat."""
         if threshold is not None and not 0 <= threshold <= 1:
             raise UsageError(f"the threshold is a probability from 0 to 1, not {threshold}")
-        if isinstance(labels, str):
-            labels = [label.strip() for label in labels.split(",") if label.strip()]
-        request = Request(None if labels is None else tuple(labels), threshold)
+        request = Request(None if labels is None else tuple(_split_at_commas(labels)), threshold)
         for listed in _in_chunks(images):
             results = track(self.runner.predict(listed, request), "Predicting", len(listed))
             for image, result in zip(listed, results, strict=True):
@@ -228,6 +258,12 @@ class Model:
 
     def __repr__(self) -> str:
         return f"<vitrail.Model to {self.spec.task}, {len(self.spec.labels)} labels, on {self._runner.device}>"
+
+
+def _split_at_commas(labels: Iterable[Any]) -> Iterable[Any]:
+    if isinstance(labels, str):
+        return [label.strip() for label in labels.split(",") if label.strip()]
+    return labels
 
 
 def _is_one(images: object) -> bool:

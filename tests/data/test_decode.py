@@ -173,7 +173,8 @@ def test_tensors():
 @pytest.mark.parametrize(
     ("source", "cause"),
     [
-        (np.zeros((8, 8, 7), np.uint8), "1 to 4 channels"),
+        (np.zeros((8, 8, 7), np.uint8), "7 channels, and the model reads 3"),
+        (np.zeros((20, 20, 17), np.uint8), "1 to 16 channels"),
         (np.zeros((3, 8, 8), np.uint8), "channels last"),
         (np.zeros((0, 8, 3), np.uint8), "shape"),
         (SMOOTH / 64 - 2, "without normalising"),
@@ -264,16 +265,10 @@ def test_reduction_keeps_twice_the_wanted_size_of_a_turned_photo(tmp_path):
 
 
 def test_public_formats():
-    refused = set()
     for path in find_images([public_data("formats")]):
-        try:
-            picture = open_to_show(path, (32, 32))
-        except UnreadableImage:
-            refused.add(path.stem)
-        else:
-            assert picture.size == image_size(path)
-            assert picture.size[0] == 1 or picture.image.getbbox(), f"{path} is black"
-    assert refused == {"shapes_hyper"}  # seven channels
+        picture = open_to_show(path, (32, 32))
+        assert picture.size == image_size(path)
+        assert picture.size[0] == 1 or picture.image.getbbox(), f"{path} is black"
 
 
 def test_public_rotations_agree():

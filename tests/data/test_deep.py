@@ -25,7 +25,7 @@ COLOUR = np.dstack([GREY, GREY[::-1], GREY[:, ::-1]])
 
 
 def pixels(source, pixel_range=None):
-    return np.asarray(open_image(source, pixel_range=pixel_range).image).astype(int)
+    return np.asarray(open_image(source, preprocess=Preprocess(pixel_range=pixel_range)).image).astype(int)
 
 
 def at_depth(values, bits):
@@ -212,7 +212,7 @@ def test_a_range_leaves_other_scales_alone(pixel_range):
 def test_negative_arrays_are_measurements_only_to_a_model_that_learnt_such():
     assert np.array_equal(pixels(GREY - 100.0, (-100, 155)), pixels(GREY))
     with pytest.raises(UnreadableImage, match="without normalising"):
-        open_image(GREY / 64 - 2, pixel_range=(0, 1))
+        open_image(GREY / 64 - 2, preprocess=Preprocess(pixel_range=(0, 1)))
 
 
 @pytest.mark.parametrize("bits", [12, 16])
@@ -248,7 +248,9 @@ def test_deep_transparency_lies_over_white():
 def test_drawings_are_visible():
     for values in (at_depth(COLOUR, 10), GREY.astype(np.uint16) + 29000, GREY / 10 + 273, GREY / 1e6):
         assert np.ptp(open_to_show(tiff(values)).image) > 200
-    assert np.array_equal(open_to_show(at_depth(COLOUR // 16, 12), pixel_range=(0, 4095)).image, COLOUR // 16)
+    assert np.array_equal(
+        open_to_show(at_depth(COLOUR // 16, 12), None, Preprocess(pixel_range=(0, 4095))).image, COLOUR // 16
+    )
 
 
 @pytest.mark.parametrize(("bits", "pixel_range", "count"), [(12, None, 1), (8, (0, 65535), 1), (16, None, 0)])
@@ -257,7 +259,7 @@ def test_blank_pictures_are_reported_once(monkeypatch, bits, pixel_range, count)
     monkeypatch.setattr(logging.getLogger(levels.__name__), "warning", warnings.append)
     levels._warn_of_blank_images.cache_clear()
     for _ in range(2):
-        open_image(at_depth(GREY, bits), pixel_range=pixel_range)
+        open_image(at_depth(GREY, bits), preprocess=Preprocess(pixel_range=pixel_range))
     assert len(warnings) == count
 
 
@@ -278,7 +280,7 @@ def with_tags(file, **values):
 @pytest.mark.parametrize(
     ("file", "cause"),
     [
-        (tiff(np.zeros((8, 8, 7), np.uint16), photometric="minisblack", planarconfig="contig"), "7 channels"),
+        (tiff(np.zeros((8, 8, 17), np.uint16), photometric="minisblack", planarconfig="contig"), "17 channels"),
         (with_tags(tiff(GREY / 255), ImageWidth=60000, ImageLength=60000), "60000x60000 pixels"),
         (with_tags(tiff(COLOUR / 255), ImageWidth=16000, ImageLength=16000), "MB"),
         (with_tags(tiff(GREY / 255, tile=(16, 16)), TileWidth=60000, TileLength=60000), "MB"),

@@ -1,12 +1,13 @@
-"""Files, bytes, PIL images, arrays and tensors to upright 8-bit sRGB pictures."""
+"""Files, bytes, PIL images, arrays and tensors to upright 8-bit pictures: in sRGB, or with a model's channels."""
 
 import io
+import logging
 import os
 import stat
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -17,12 +18,13 @@ from PIL import Image
 
 from vitrail.data.colour import to_srgb
 from vitrail.data.deep import deep_reader, unread_stream
-from vitrail.data.levels import OVERSHOOT, STANDARD_RANGES, DeepImage, measure, to_8_bits, to_visible
-from vitrail.data.limits import check_pixels
+from vitrail.data.levels import OVERSHOOT, STANDARD_RANGES, DeepImage, channel_to_8_bits, measure, to_8_bits, to_visible
+from vitrail.data.limits import MAX_CHANNELS, check_pixels, wrong_channels
 from vitrail.data.memory import BYTES, contents, is_array, is_open_file, pixel_array
-from vitrail.data.orientation import orientation, png_metadata, upright, upright_boxes
+from vitrail.data.npy import SIGNATURE, NpyFile
+from vitrail.data.orientation import orientation, png_metadata, upright, upright_array, upright_boxes
 from vitrail.errors import UnreadableImage
-from vitrail.spec import Size
+from vitrail.spec import Preprocess, Size
 from vitrail.spec.preprocess import PixelRange
 
 if TYPE_CHECKING:
@@ -45,6 +47,10 @@ _FORMATS = {
 }
 _TIFF_SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 _LOADING = threading.Lock()  # a caller's image is read on first use, and may be in a batch twice
+_NOT_CHANNELS = ("1", "P", "PA", "CMYK", "LAB", "HSV")  # the modes that store something else than grey or RGB values
+
+# Pillow logs an error for each TIFF of many bands before it gives up. tifffile reads those.
+logging.getLogger("PIL.TiffImagePlugin").addFilter(lambda record: "More samples per pixel" not in str(record.msg))
 
 
 @dataclass(frozen=True)
@@ -52,21 +58,61 @@ class Picture:
     image: Image.Image  # upright 8-bit sRGB; smaller than `size` where it was decoded reduced
     size: Size  # of the upright original
     box: tuple[float, float, float, float]  # the original within `image`: reduction leaves a part of a pixel over
+    channels: tuple[Image.Image, ...] = ()  # a grey image for each, unless the model reads RGB. `image` shows three
+
+    @property
+    def layers(self) -> tuple[Image.Image, ...]:
+        """The images whose bands, one after another, are what the model reads."""
+        return self.channels or (self.image,)
+
+    def pixels(self, change: Callable[[Image.Image], Image.Image]) -> np.ndarray:
+        """uint8 (H, W, C), after the same `change` of geometry to every layer."""
+        if self.channels:
+            return np.dstack([np.asarray(change(channel)) for channel in self.channels])
+        return np.array(change(self.image))
 
 
-def open_image(source: ImageLike, at_least: Size | None = None, pixel_range: PixelRange | None = None) -> Picture:
-    """Decode the first frame for a model, whose `pixel_range` scales pixels of more than 8 bits.
+def open_image(
+    source: ImageLike, at_least: Size | None = None, preprocess: Preprocess | PixelRange | None = None
+) -> Picture:
+    """Decode a picture for the model whose `preprocess` this is, or else for any RGB model.
 
     A large photo may be decoded reduced, but never to under twice `at_least`.
     """
+    if not isinstance(preprocess, Preprocess):
+        preprocess = Preprocess(pixel_range=preprocess)
+    if not preprocess.is_rgb:
+        return _open_channels(source, preprocess)
+    pixel_range = preprocess.pixel_range
     return _open(source, at_least, pixel_range, partial(to_8_bits, pixel_range=pixel_range))
 
 
-def open_to_show(source: ImageLike, at_least: Size | None = None, pixel_range: PixelRange | None = None) -> Picture:
-    """As `open_image`, for a drawing. Without a range, deep pixels are scaled so that this picture can be seen."""
-    if pixel_range:
-        return open_image(source, at_least, pixel_range)
+def open_to_show(
+    source: ImageLike,
+    at_least: Size | None = None,
+    preprocess: Preprocess | PixelRange | None = None,
+    pixel_range: PixelRange | None = None,
+) -> Picture:
+    """As `open_image`, for a drawing. Without a model's range, deep pixels are scaled so that they can be seen."""
+    if not isinstance(preprocess, Preprocess):
+        preprocess = Preprocess(pixel_range=preprocess or pixel_range)
+    if preprocess.pixel_range or not preprocess.is_rgb:
+        return open_image(source, at_least, preprocess)
     return _open(source, at_least, None, to_visible)
+
+
+def read_channels(source: ImageLike, count: int) -> DeepImage:
+    """The upright values of an image that must have `count` channels. None of them is taken as transparency."""
+    if is_array(source):
+        with _naming_errors("the array"):
+            return _with_count(DeepImage.of_channels(pixel_array(source, count)), count)
+    if isinstance(source, Image.Image):
+        with _naming_errors("the image"), _LOADING:
+            check_pixels(source.height, source.width)
+            _find_late_metadata(source)
+            return _with_count(_stored_channels(source), count)
+    with opened(source) as file:
+        return _with_count(_stored_channels(file), count)
 
 
 def is_one_image(value: Any) -> bool:
@@ -108,6 +154,8 @@ def opened(source: Any) -> Iterator[Image.Image]:
 def _open(source: ImageLike, at_least: Size | None, pixel_range: PixelRange | None, scale: Scaling) -> Picture:
     if is_array(source):
         with _naming_errors("the array"):
+            if isinstance(source, np.ndarray) and source.ndim == 3 and len(source) <= 4 < source.shape[2]:
+                raise ValueError(f"its shape is {source.shape}: give an array its channels last")  # it may be a batch
             return _whole(to_srgb(_from_array(pixel_array(source), pixel_range, scale)))
     if isinstance(source, Image.Image):
         with _naming_errors("the image"):
@@ -132,6 +180,37 @@ def _open(source: ImageLike, at_least: Size | None, pixel_range: PixelRange | No
         return Picture(image, size, tuple(box.tolist()))
 
 
+def _open_channels(source: ImageLike, preprocess: Preprocess) -> Picture:
+    stored = read_channels(source, preprocess.channels)
+    ranges = preprocess.channel_ranges or [preprocess.pixel_range] * preprocess.channels
+    channels = [Image.fromarray(channel_to_8_bits(stored.channel(index), each)) for index, each in enumerate(ranges)]
+    shown = channels * 3 if len(channels) == 1 else [*channels, Image.new("L", channels[0].size)][:3]
+    return replace(_whole(Image.merge("RGB", shown)), channels=tuple(channels))
+
+
+def _stored_channels(image: Image.Image) -> DeepImage:
+    if isinstance(image, NpyFile):
+        return image.read_channels()
+    if image.format == "TIFF" and image.mode not in _NOT_CHANNELS and (stream := unread_stream(image)):
+        from vitrail.data.tiff import read_tiff_channels
+
+        return read_tiff_channels(stream)
+    if read_deep := deep_reader(image):
+        stored = read_deep().with_alpha_as_channel()
+    else:
+        stored = DeepImage.of_channels(np.asarray(image.convert("RGB") if image.mode in _NOT_CHANNELS else image))
+    return replace(stored, values=upright_array(stored.values, orientation(image)))
+
+
+def _with_count(image: DeepImage, count: int) -> DeepImage:
+    values = image.values
+    if count == 1 and values.shape[2] == 3 and (values[..., 1:] == values[..., :1]).all():  # grey that was saved as RGB
+        return image.channel(0)
+    if values.shape[2] != count:
+        raise wrong_channels(values.shape[2], count)
+    return image
+
+
 def _whole(image: Image.Image) -> Picture:
     return Picture(image, (image.height, image.width), (0, 0, *image.size))
 
@@ -148,13 +227,13 @@ def _decode(image: Image.Image, scale: Scaling) -> Image.Image:
 
 
 def _from_array(array: np.ndarray, pixel_range: PixelRange | None, scale: Scaling) -> Image.Image:
-    if array.dtype == np.uint8:
+    if array.dtype == np.uint8 and array.shape[2] <= 4:
         return Image.fromarray(array[..., 0] if array.shape[2] == 1 else array)
     deep = DeepImage.of(array)
     if deep.is_float and np.isnan(array).all():
         raise ValueError("all its values are nan")
     # Negative values come from normalising, unless the model has learnt a range of measurements.
-    if deep.declared_range is None and pixel_range in (None, *STANDARD_RANGES):
+    if deep.declared_range is None and array.shape[2] <= 4 and pixel_range in (None, *STANDARD_RANGES):
         low, high = measure(deep) or (0, 0)
         if low < -OVERSHOOT:
             raise ValueError(
@@ -198,7 +277,10 @@ def _identify(stream: IO[bytes]) -> Image.Image:
         _, accepts = Image.OPEN[name]
         if accepts and accepts(start) is True:
             try:
-                return read(stream, "")
+                file = read(stream, "")
+                if not (name == "TIFF" and file.width <= MAX_CHANNELS and _has_a_page_for_each_row(stream)):
+                    return file
+                stream.seek(0)
             except SyntaxError:  # how a plugin says that it cannot read the file
                 stream.seek(0)
             except Image.DecompressionBombError:
@@ -208,6 +290,8 @@ def _identify(stream: IO[bytes]) -> Image.Image:
         from vitrail.data.tiff import TiffFile
 
         return TiffFile(stream)
+    if start.startswith(SIGNATURE):
+        return NpyFile(stream)
     if start[4:8] == b"ftyp":
         from pillow_heif import HeifImageFile
 
@@ -217,6 +301,12 @@ def _identify(stream: IO[bytes]) -> Image.Image:
     if start.lstrip().startswith(b"<"):
         raise ValueError("it is a web page or other markup, not an image")
     raise ValueError("it is damaged, or not an image of a supported format")
+
+
+def _has_a_page_for_each_row(stream: IO[bytes]) -> bool:
+    from vitrail.data.tiff import has_a_page_for_each_row
+
+    return has_a_page_for_each_row(stream)
 
 
 @contextmanager

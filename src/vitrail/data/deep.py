@@ -9,6 +9,7 @@ from typing import IO, Any
 import numpy as np
 from PIL import ExifTags, Image
 
+from vitrail.data.array_file import ArrayFile
 from vitrail.data.levels import DeepImage
 
 _PNG_DEPTH_OFFSET = 24
@@ -19,6 +20,8 @@ _JPEG_2000_SEARCHED = 2**20
 
 def deep_reader(image: Image.Image) -> Callable[[], DeepImage] | None:
     """A function that reads the image's deep pixels, or None for an 8-bit image. Only the header is looked at."""
+    if isinstance(image, ArrayFile):
+        return image.read_values
     stream = unread_stream(image)
     find_reader = _FORMATS.get(image.format or "")
     if stream and find_reader and (reader := find_reader(image, stream)):
@@ -41,11 +44,10 @@ def _from_pillow(image: Image.Image) -> DeepImage:
 
 
 def _tiff(image: Any, stream: IO[bytes]) -> Callable[[], DeepImage] | None:
-    if hasattr(image, "tag_v2"):  # Pillow has opened it
-        is_deep = max(image.tag_v2.get(ExifTags.Base.BitsPerSample, (1,))) > 8
-        lacks_codec = image.info.get("compression") == "webp"  # Pillow's wheels have none for TIFF
-        if not (is_deep or lacks_codec) or image.mode == "CMYK":  # inks are not measurements
-            return None
+    is_deep = max(image.tag_v2.get(ExifTags.Base.BitsPerSample, (1,))) > 8
+    lacks_codec = image.info.get("compression") == "webp"  # Pillow's wheels have none for TIFF
+    if not (is_deep or lacks_codec) or image.mode == "CMYK":  # inks are not measurements
+        return None
     from vitrail.data.tiff import read_tiff
 
     return partial(read_tiff, stream)

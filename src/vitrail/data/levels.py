@@ -2,12 +2,13 @@
 
 import logging
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
 from PIL import Image
 
+from vitrail.data.limits import wrong_channels
 from vitrail.spec.preprocess import PixelRange
 
 log = logging.getLogger(__name__)
@@ -30,7 +31,7 @@ _VALUES_AT_ONCE = 4_000_000
 class DeepImage:
     """The values that a file or an array holds, and what it declares about them."""
 
-    values: np.ndarray  # (H, W, C), with 1 to 3 channels
+    values: np.ndarray  # (H, W, C)
     alpha: np.ndarray | None = None  # (H, W, 1)
     declared_range: PixelRange | None = None  # floats and integers of over 16 bits declare none
     white_is_zero: bool = False
@@ -44,6 +45,19 @@ class DeepImage:
         if array.shape[2] in (2, 4):
             return cls(array[..., :-1], array[..., -1:], declared_range)
         return cls(array, None, declared_range)
+
+    @classmethod
+    def of_channels(cls, array: np.ndarray) -> "DeepImage":
+        """From values of which none is alpha."""
+        return cls(np.atleast_3d(array), None, range_of_type(array.dtype))
+
+    def channel(self, index: int) -> "DeepImage":
+        return replace(self, values=self.values[..., index : index + 1])
+
+    def with_alpha_as_channel(self) -> "DeepImage":
+        if self.alpha is None or self.alpha.dtype == bool:  # one transparent value is not a channel
+            return self
+        return replace(self, values=np.dstack([self.values, self.alpha]), alpha=None)
 
     @property
     def is_float(self) -> bool:
@@ -60,6 +74,8 @@ def range_of_type(dtype: np.dtype) -> PixelRange | None:
 
 def to_8_bits(image: DeepImage, pixel_range: PixelRange | None) -> Image.Image:
     """Scale by a model's range, or else by the image's own. Values outside are clipped, and missing ones are black."""
+    if image.values.shape[2] > 3:
+        raise wrong_channels(image.values.shape[2], 3)
     is_learnt = pixel_range is not None
     if pixel_range is None or not _applies(pixel_range, image):
         pixel_range = default_range(image)
@@ -77,8 +93,16 @@ def to_8_bits(image: DeepImage, pixel_range: PixelRange | None) -> Image.Image:
     return Image.fromarray(pixels[..., 0] if pixels.shape[2] == 1 else pixels)
 
 
+def channel_to_8_bits(image: DeepImage, channel_range: PixelRange | None) -> np.ndarray:
+    """The levels (H, W) of an image of one channel, scaled as in `to_8_bits`."""
+    if channel_range is None or not _applies(channel_range, image):
+        channel_range = default_range(image)
+    return _scaled(image.values, *channel_range, image.no_data)[..., 0]
+
+
 def to_visible(image: DeepImage) -> Image.Image:
-    """Scale by the range that training would learn from this image alone."""
+    """Scale by the range that training would learn from this image alone. Of many channels, the first three show."""
+    image = replace(image, values=image.values[..., :3])
     measured = measure(image)
     return to_8_bits(image, measured and fit_range(*measured, image.is_float))
 
@@ -180,6 +204,8 @@ def _warn_of_blank_images() -> None:
 
 def _scaled(values: np.ndarray, black: float, white: float, no_data: float | None = None) -> np.ndarray:
     """Works on a few rows at a time, so that a large image needs no copy in floats."""
+    if values.dtype == np.uint8 and (black, white, no_data) == (0, 255, None):
+        return values
     pixels = np.empty(values.shape, np.uint8)
     precision = np.promote_types(values.dtype, np.float32)
     rows = max(1, _VALUES_AT_ONCE // values[0].size)

@@ -1,7 +1,7 @@
 """How large an image may be. Each limit is checked from the header, before any pixel is decoded."""
 
 MAX_PIXELS = 260_000_000
-MAX_CHANNELS = 4
+MAX_CHANNELS = 16
 MAX_BYTES = 2_100_000_000  # of decoded values, or of a file that is read into memory
 
 
@@ -12,7 +12,14 @@ def check_pixels(height: int, width: int) -> None:
 
 def check_channels(count: int) -> None:
     if count > MAX_CHANNELS:
-        raise ValueError(f"it has {count} channels, and the limit is {MAX_CHANNELS}: save the three that matter as RGB")
+        raise ValueError(f"it has {count} channels, and the limit is {MAX_CHANNELS}: save only those that matter")
+
+
+def wrong_channels(count: int, wanted: int) -> ValueError:
+    return ValueError(
+        f"it has {count} channel{'s' * (count != 1)}, and the model reads {wanted}: "
+        "give it images like those that it was trained on, or train a model on these"
+    )
 
 
 def check_bytes(count: int) -> None:

@@ -47,10 +47,17 @@ def contents(file: Any) -> bytes:
             file.seek(position)
 
 
-def pixel_array(source: Any) -> np.ndarray:
-    """An array or a tensor as an array (H, W, C)."""
-    array = source if isinstance(source, np.ndarray) else _from_tensor(source)
-    if array.ndim not in (2, 3) or not array.size or (array.ndim == 3 and array.shape[2] > MAX_CHANNELS):
+def pixel_array(source: Any, channels: int | None = None) -> np.ndarray:
+    """An array or a tensor as an array (H, W, C). `channels` is how many the reader wants, unless it reads RGB."""
+    array = as_array(source)
+    if array.ndim == 3:
+        first, _, last = array.shape
+        fitting = range(1, 5) if channels is None else (channels,)  # grey or RGB, with or without alpha
+        if first in fitting and not isinstance(source, np.ndarray):
+            array = np.moveaxis(array, 0, -1)
+        elif last not in fitting:
+            array = channels_last(array)
+    if array.ndim not in (2, 3) or not array.size or np.atleast_3d(array).shape[2] > MAX_CHANNELS:
         raise ValueError(
             f"its shape is {tuple(source.shape)}: give (H, W) or (H, W, C), with 1 to {MAX_CHANNELS} channels last, "
             "or a tensor (C, H, W)"
@@ -61,12 +68,19 @@ def pixel_array(source: Any) -> np.ndarray:
     return np.atleast_3d(array)
 
 
-def _from_tensor(tensor: Any) -> np.ndarray:
-    if tensor.is_floating_point() and tensor.element_size() < 4:  # NumPy has no bfloat16
-        tensor = tensor.float()
-    array = tensor.numpy(force=True)
-    channels_first = array.ndim == 3 and len(array) <= MAX_CHANNELS
-    return np.moveaxis(array, 0, -1) if channels_first else array
+def channels_last(array: np.ndarray) -> np.ndarray:
+    """(H, W), (H, W, C) or (C, H, W) -> (H, W, C). The shorter of the outer axes is taken as the channels."""
+    if array.ndim == 3 and array.shape[0] < array.shape[2]:
+        return np.moveaxis(array, 0, -1)
+    return np.atleast_3d(array)
+
+
+def as_array(source: Any) -> np.ndarray:
+    if isinstance(source, np.ndarray):
+        return source
+    if source.is_floating_point() and source.element_size() < 4:  # NumPy has no bfloat16
+        source = source.float()
+    return source.numpy(force=True)
 
 
 def _read_to_end(file: Any) -> bytes:

@@ -32,11 +32,11 @@ def learn_pixel_range(paths: Iterable[str | os.PathLike]) -> PixelRange | None:
     integers = [levels for levels, is_float in measured if not is_float]
     floats = [levels for levels, is_float in measured if is_float]
     if not integers:
-        return fit_range(*_combined(floats), is_float=True) if floats else None
+        return fit_range(*combined(floats), is_float=True) if floats else None
 
     # Beside integer images, floats from 0 to 1 keep their own scale, which they do under any standard range.
     other_floats = [levels for levels in floats if not within_unit_range(*levels)]
-    low, high = _combined(integers + other_floats)
+    low, high = combined(integers + other_floats)
     if len(other_floats) < len(floats) and (standard := standard_range(low, high, is_float=False)):
         return standard
     return _depth_like(ordinary_paths, low, high) or fit_range(low, high, is_float=False)
@@ -47,7 +47,7 @@ def _sample(paths: Iterable[str | os.PathLike]) -> tuple[list[Path], list[Path]]
     deep: list[Path] = []
     ordinary: list[Path] = []
     pixels = 0
-    for path in _folders_in_turn(paths):
+    for path in folders_in_turn(paths):
         with suppress(UnreadableImage), opened(path) as file:  # training reports unreadable files
             if deep_reader(file):
                 deep.append(path)
@@ -59,7 +59,7 @@ def _sample(paths: Iterable[str | os.PathLike]) -> tuple[list[Path], list[Path]]
     return deep, ordinary[: max(len(deep), _FEWEST_IMAGES)]
 
 
-def _folders_in_turn(paths: Iterable[str | os.PathLike]) -> list[Path]:
+def folders_in_turn(paths: Iterable[str | os.PathLike]) -> list[Path]:
     """A shuffled order that takes from each folder and file type in turn, so that a small class is sampled too."""
     names = sorted(os.fspath(path) for path in paths)
     random.Random(0).shuffle(names)
@@ -87,7 +87,7 @@ def _measure_ordinary(path: Path) -> PixelRange | None:
     return None
 
 
-def _combined(ranges: Sequence[PixelRange]) -> PixelRange:
+def combined(ranges: Sequence[PixelRange]) -> PixelRange:
     """The range that holds all these, except for a few that lie far outside the rest."""
     lows, highs = np.sort(ranges, axis=0).T
     outlying = math.ceil(_OUTLYING_SHARE * len(ranges)) if len(ranges) >= 10 else 0
@@ -100,7 +100,7 @@ def _depth_like(ordinary_paths: Sequence[Path], low: float, high: float) -> Pixe
     ranges = [levels for levels in prefetch(_measure_ordinary, ordinary_paths) if levels]
     if not ranges or low < 0:
         return None
-    ordinary_low, ordinary_high = _combined(ranges)
+    ordinary_low, ordinary_high = combined(ranges)
     ordinary_contrast = (ordinary_high - ordinary_low) / 255
     for black, white in DEPTH_RANGES:
         contrast = (high - low) / white

@@ -13,7 +13,7 @@ from vitrail.data.prefetch import prefetch
 from vitrail.errors import UnreadableImage
 from vitrail.spec import Preprocess, Size
 
-__all__ = ["Frame", "Prepared", "prepare", "prepare_each"]
+__all__ = ["Frame", "Prepared", "padded", "prepare", "prepare_each"]
 
 _REDUCING_GAP = 4  # a picture over eight times too large is first averaged down, to no less than four times
 _STRIP = 8  # a picture this many times larger than its crop is a strip, of which only the crop is resized
@@ -21,12 +21,12 @@ _STRIP = 8  # a picture this many times larger than its crop is a strip, of whic
 
 @dataclass(frozen=True)
 class Prepared:
-    pixels: np.ndarray  # uint8 (H, W, 3)
+    pixels: np.ndarray  # uint8 (H, W, C)
     frame: Frame
 
 
 def prepare(source: ImageLike, preprocess: Preprocess) -> Prepared:
-    picture = open_image(source, _detail_needed(preprocess), preprocess.pixel_range)
+    picture = open_image(source, _detail_needed(preprocess), preprocess)
     frame = Frame.of(picture.size, preprocess)
     height, width = frame.size
     top, left = frame.offset
@@ -34,15 +34,25 @@ def prepare(source: ImageLike, preprocess: Preprocess) -> Prepared:
     if math.prod(frame.resized) > _STRIP * height * width:
         corners = np.array([[left, top], [left + width, top + height]])
         window = (corners / frame.resized[::-1]).clip(0, 1) * picture.image.size
-        image = picture.image.resize((width, height), resample, tuple(window.ravel()))
-        return Prepared(np.array(image), frame)
-    resized = picture.image.resize(frame.resized[::-1], resample, picture.box, _REDUCING_GAP)
+        cropped = picture.pixels(lambda layer: layer.resize((width, height), resample, tuple(window.ravel())))
+        return Prepared(cropped, frame)
+    resized = picture.pixels(lambda layer: layer.resize(frame.resized[::-1], resample, picture.box, _REDUCING_GAP))
     if frame.resized == frame.size:
-        return Prepared(np.array(resized), frame)
-    red, green, blue = (round(255 * mean) for mean in preprocess.mean)
-    canvas = Image.new("RGB", (width, height), (red, green, blue))
-    canvas.paste(resized, (-left, -top))
-    return Prepared(np.array(canvas), frame)
+        return Prepared(resized, frame)
+    visible = resized[max(top, 0) : top + height, max(left, 0) : left + width]
+    return Prepared(padded(visible, (max(-top, 0), max(-left, 0)), frame.size, preprocess), frame)
+
+
+def padded(pixels: np.ndarray, corner: Size, size: Size, preprocess: Preprocess) -> np.ndarray:
+    """An input of `size` in the mean colour, with `pixels` from the row and the column `corner` on."""
+    height, width, channels = pixels.shape
+    if (height, width) == size:
+        return np.ascontiguousarray(pixels)
+    canvas = np.empty((*size, channels), np.uint8)
+    canvas[:] = np.tile([round(255 * mean) for mean in preprocess.mean], (size[1], 1))  # a whole row fills faster
+    top, left = corner
+    canvas[top : top + height, left : left + width] = pixels
+    return canvas
 
 
 def prepare_each(sources: Iterable[ImageLike], preprocess: Preprocess) -> Iterator[Prepared | UnreadableImage]:

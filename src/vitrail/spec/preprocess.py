@@ -31,9 +31,19 @@ class Preprocess:
     crop_fraction: float = 1.0
     crop_offset: Literal["round", "floor"] = "round"  # where the cut starts when the margin is odd
     filter: Literal["bilinear", "bicubic"] = "bicubic"
-    mean: tuple[float, float, float] = IMAGENET_MEAN
-    std: tuple[float, float, float] = IMAGENET_STD
+    mean: tuple[float, ...] = IMAGENET_MEAN  # of each channel, from 0 for black to 1 for white
+    std: tuple[float, ...] = IMAGENET_STD
     pixel_range: PixelRange | None = None  # for pictures of more than 8 bits; None uses each one's declared depth
+    channel_ranges: tuple[PixelRange, ...] = ()  # in its place where the channels are not colours: one for each
+
+    @property
+    def channels(self) -> int:
+        return len(self.mean)
+
+    @property
+    def is_rgb(self) -> bool:
+        """Whether pictures are read as a viewer shows them. If not, their channels are read as they are stored."""
+        return self.channels == 3 and not self.channel_ranges
 
     @property
     def fixed_size(self) -> Size | None:
