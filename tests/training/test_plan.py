@@ -63,6 +63,10 @@ def test_a_head_that_is_enough_ends_the_run_unless_a_length_was_asked_for():
     assert fine_tune(facts(epochs=2), 0.999).trains
 
 
+def test_no_training_begins_without_time_to_validate_it():
+    assert not fine_tune(facts(minutes=1, gmacs=2000), 0.8, epochs=0.01).trains
+
+
 def test_a_given_length_replaces_the_plans_and_its_early_stopping():
     plan = fine_tune(facts(), 0.95)
     assert (plan.epochs, plan.patience) == (4, 4)

@@ -81,10 +81,14 @@ def plan_fine_tune(
     # Without validation images, nothing could show that further training does no harm.
     is_enough = not facts.dataset.val or (accuracy or 0) >= _ACCURACY_TO_STOP
     is_asked = bool(options.tune or options.minutes or options.epochs)
+    cached = is_cached and upper_half and not crops
+    # The shortest training is two steps and a validation, counted in forward passes. An epoch costs three an image.
+    fewest_passes = (2 * batch + len(facts.dataset.val)) * (0.5 if cached else 1)
+    has_time = 3 * images * affordable_epochs > fewest_passes
     return FineTunePlan(
-        trains=options.tune != "head" and (is_asked or not is_enough),
+        trains=options.tune != "head" and has_time and (is_asked or not is_enough),
         frozen_blocks=frozen_blocks,
-        cached=is_cached and upper_half and not crops,
+        cached=cached,
         tokens_kept=0.5 if crops else 0.35 if upper_half else 0.25,
         smallest_crop=0.7 if crops or not backbone.can_drop_patches else 1.0,
         epochs=epochs,
