@@ -52,9 +52,9 @@ def test_the_cpu_engine_equals_the_module_at_an_odd_size(name, tmp_path):
 
 
 def test_a_graph_that_fails_its_check_is_neither_used_nor_cached(folder, tmp_path, monkeypatch, caplog):
-    expected, real = scores(folder), Graph.settle
+    expected, real = scores(folder), Graph.answer
     monkeypatch.setenv("VITRAIL_CACHE", str(tmp_path))
-    monkeypatch.setattr(Graph, "settle", lambda *given: [-output for output in real(*given)])
+    monkeypatch.setattr(Graph, "answer", lambda *given: [-output for output in real(*given)])
     np.testing.assert_allclose(scores(folder), expected, atol=0.05 if has_bf16() else 1e-5)
     assert "differs from its source" in caplog.text and not list(tmp_path.iterdir())
 
@@ -223,7 +223,8 @@ def test_other_code_with_the_same_version_number_has_its_own_cache_entries(tmp_p
 
 
 @pytest.mark.parametrize(
-    "step", ["torch.jit.trace", "openvino.convert_model", "openvino.Core.compile_model", "openvino.Core.import_model"]
+    "step",
+    ["torch.export.export", "openvino.convert_model", "openvino.Core.compile_model", "openvino.Core.import_model"],
 )
 def test_pytorch_runs_a_graph_that_openvino_cannot(folder, tmp_path, monkeypatch, caplog, step):
     def fail(*_, **__):

@@ -15,6 +15,7 @@ from vitrail.engines.runtime import core
 from vitrail.errors import UsageError, VitrailError
 from vitrail.export import export
 from vitrail.nn import build
+from vitrail.seals import sealed_name
 from vitrail.spec import (
     ClassifierSpec,
     CLIPSpec,
@@ -82,7 +83,7 @@ def test_a_batch_of_four_runs_in_another_program(tmp_path, backbone, format, nam
     np.testing.assert_allclose(outputs["logits"], answers(checkpoint.module(), batch()), atol=1e-4)
     assert tuple(metadata["labels"]) == LABELS
     assert metadata["preprocess"].items() >= {"size": [32, 64], "fit": "crop", "crop_fraction": 0.8}.items()
-    assert not list(tmp_path.glob(".*"))
+    assert all(sealed_name(path.name) for path in tmp_path.glob(".*"))  # no draft is left
 
 
 def test_a_bare_resnet_embeds_at_any_size(tmp_path):

@@ -173,7 +173,7 @@ torch.backends.cuda.enable_cudnn_sdp(False)
 torch.cuda.CUDAGraph.capture_begin = partialmethod(_capture_begin, torch.cuda.CUDAGraph.capture_begin)
 torch.cuda.CUDAGraph.replay = _replay
 torch.distributed.init_process_group = _join_ranks
-torch.jit.trace, torch.jit._get_trace_graph = outside(torch.jit.trace), outside(torch.jit._get_trace_graph)
+torch.export.export = outside(torch.export.export)
 Tensor.__repr__, Tensor.tolist = _after_download(Tensor.__repr__), _after_download(Tensor.tolist)
 threading.Thread._bootstrap_inner = partialmethod(_start_thread, threading.Thread._bootstrap_inner)
 Device().__enter__()

@@ -1,8 +1,10 @@
 """The CPU engine: an OpenVINO export of the module, checked once and cached. A warm start imports no torch."""
 
+import gc
 import logging
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -12,6 +14,7 @@ import numpy as np
 from vitrail.cache import cached
 from vitrail.checkpoints import Checkpoint
 from vitrail.engines.base import Engine, Outputs, warn_of_fallback
+from vitrail.engines.int8 import use_fastest_int8_kernels
 from vitrail.engines.runtime import core, load, new_request, ov
 from vitrail.errors import VitrailError
 from vitrail.spec import to_json
@@ -49,7 +52,7 @@ class OpenVINOEngine(Engine):
         processor = core().get_property("CPU", "FULL_DEVICE_NAME"), np.show_config("dicts")["SIMD Extensions"]
         parts = checkpoint.identity, to_json(checkpoint.spec), method, self.number_type, ov.__version__, processor
         key = repr(parts) if checkpoint.identity else None
-        self.blob = cached(key, lambda: self._export(checkpoint, method), _write_blob, _read_blob)
+        self.blob = cached(key, lambda: _as_blob(self._compile(checkpoint, method)), _write_blob, _read_blob)
 
     def run(self, pixels: Iterable[np.ndarray]) -> Iterator[Outputs]:
         pixels = iter(pixels)
@@ -58,8 +61,8 @@ class OpenVINOEngine(Engine):
             try:
                 compiled = load(self, self.blob, self._settings("THROUGHPUT" if len(first) > 1 else "LATENCY"))
             except (RuntimeError, VitrailError) as error:
-                warn_of_fallback(error)
                 self.replacement = self.fallback()
+                warn_of_fallback(error)
         run = self.replacement.run if self.replacement else partial(_run, compiled)
         yield from run(chain(first, pixels))
 
@@ -72,23 +75,49 @@ class OpenVINOEngine(Engine):
             "CPU_RUNTIME_CACHE_CAPACITY": _KERNELS_KEPT,
         }
 
-    def _export(self, checkpoint: Checkpoint, method: str) -> np.ndarray:
-        log.info("Preparing the model for this processor. Later runs start at once.")
-        from vitrail.engines.convert import suit_integer_kernels, to_openvino
-        from vitrail.engines.graph import Graph, check_close, probe
+    def _compile(self, checkpoint: Checkpoint, method: str) -> ov.CompiledModel:
+        """The method's graph, after checking it against the module."""
+        with _without_garbage_collection():
+            import torch  # noqa: F401 (if it is missing, that is the only message)
 
-        preprocess = checkpoint.spec.preprocess
-        with within_quota():
-            graph = Graph(checkpoint.module(), preprocess, method)
-            traced = probe(preprocess.fixed_size or (224, 256))
-            checked = traced[:, ::-1].copy() if preprocess.fixed_size else probe((301, 230))
-            expected = graph.settle(checked)
-            suit_integer_kernels(graph)
-            model = to_openvino(graph, traced, (1, *(preprocess.fixed_size or (-1, -1)), 3))
-        compiled = core().compile_model(model, "CPU", self._settings("LATENCY"))
-        rounded = self.number_type == "bf16" or checkpoint.spec.approximate
-        check_close(list(compiled(checked).values()), expected, 0.25 if rounded else 2e-3, "the OpenVINO graph")
-        return np.frombuffer(compiled.export_model().getbuffer(), np.uint8)
+            log.info("Preparing the model for this processor. Later runs start at once.")
+            from vitrail.engines.convert import to_openvino
+            from vitrail.engines.graph import Graph, check_answers, check_close, probe
+
+            spec = checkpoint.spec
+            size = spec.preprocess.fixed_size
+            pictures = probe(size or (301, 230), count=2 if spec.approximate else 1)
+            with within_quota():
+                graph = Graph(checkpoint.module(), spec.preprocess, method)
+                expected = graph.answer(pictures)
+                model = to_openvino(graph, probe(size or (224, 256)), (1, *(size or (-1, -1)), 3))
+        compiled = self._compiled(model)
+        outputs = [np.stack(parts) for parts in zip(*_run(compiled, pictures), strict=True)]
+        if self.number_type == "bf16" or spec.approximate:
+            check_answers(outputs, expected, spec, method, "the OpenVINO graph")
+        else:
+            check_close(outputs, expected, 2e-3, "the OpenVINO graph")
+        return compiled
+
+    def _compiled(self, model: ov.Model) -> ov.CompiledModel:
+        use_fastest_int8_kernels(model)
+        return core().compile_model(model, "CPU", self._settings("LATENCY"))
+
+
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """Importing torch and exporting make a million objects. Searching them for cycles takes about a second."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def _as_blob(compiled: ov.CompiledModel) -> np.ndarray:
+    return np.frombuffer(compiled.export_model().getbuffer(), np.uint8)
 
 
 def _run(compiled: ov.CompiledModel, pixels: Iterable[np.ndarray]) -> Iterator[Outputs]:

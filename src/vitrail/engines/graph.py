@@ -2,11 +2,18 @@
 
 import numpy as np
 import torch
+from PIL import Image, ImageDraw, ImageFilter
 from torch import Tensor, nn
 
 from vitrail.engines.base import Mismatch
-from vitrail.nn.positions import Positions
-from vitrail.spec import Preprocess, Size
+from vitrail.spec import Preprocess, Size, Spec
+
+Arrays = list[np.ndarray]
+
+_DISCS = 400  # in a test picture
+_SURE_LEAD = 1.0  # of the best logit over the next
+_MOST_CHANGED = 0.01  # the share of sure answers, which matters only where a picture has hundreds
+_MOST_DRIFT = 0.15  # of embeddings, boxes and scores. For an embedding, this is a cosine similarity of 0.99
 
 
 class Normalise(nn.Module):
@@ -29,38 +36,69 @@ class Graph(nn.Module):
 
     def __init__(self, module: nn.Module, preprocess: Preprocess, method: str = "forward") -> None:
         super().__init__()
-        self.normalise, self.module, self.method = Normalise(preprocess), module, method
+        self.normalise = Normalise(preprocess)
+        self.module = module
+        self.method = method
 
     def forward(self, pixels: Tensor) -> tuple[Tensor, ...]:
         outputs = getattr(self.module, self.method)(self.normalise(pixels))
         return (outputs,) if isinstance(outputs, Tensor) else tuple(outputs)
 
     @torch.no_grad()
-    def settle(self, pixels: np.ndarray) -> list[np.ndarray]:
-        """Run a batch, and keep the position tables at the size it needed, so that no resizing is exported."""
-
-        def keep_resized(positions: nn.Module, inputs: tuple[Tensor, ...]) -> None:
-            assert isinstance(positions, Positions)
-            positions.table.data = positions.at((inputs[0].shape[1], inputs[0].shape[2])).contiguous()
-
-        hooks = [part.register_forward_pre_hook(keep_resized) for part in self.modules() if isinstance(part, Positions)]
-        outputs = self.eval()(torch.from_numpy(pixels))
-        for hook in hooks:
-            hook.remove()
-        return [output.numpy() for output in outputs]
+    def answer(self, pixels: np.ndarray) -> Arrays:
+        """The outputs for a batch, in evaluation mode."""
+        return [output.numpy() for output in self.eval()(torch.from_numpy(pixels))]
 
 
 def probe(size: Size, count: int = 1) -> np.ndarray:
-    """Pixels (count, H, W, 3) to compare an export with its source on: smooth blobs, as a photo has, and grain."""
-    generator = torch.Generator().manual_seed(count)
-    blobs = nn.functional.interpolate(torch.rand(count, 3, 6, 6, generator=generator), size, mode="bilinear")
-    grainy = 224 * blobs + 31 * torch.rand(blobs.shape, generator=generator)
-    return grainy.permute(0, 2, 3, 1).to(torch.uint8).contiguous().numpy()
+    """Pixels (count, H, W, 3) to compare a graph with its source on.
+
+    Discs of every size hide one another. Such "dead leaves" have the edges and spectrum of photos (Lee et al., 2001).
+    """
+    random = np.random.default_rng(count)
+    height, width = size
+    pictures = []
+    for _ in range(count):
+        background = random.integers(0, 256, (4, 4, 3), np.uint8)
+        picture = Image.fromarray(background).resize((width, height))
+        draw = ImageDraw.Draw(picture)
+        tint = random.uniform(60, 190, 3)
+        for radius in 0.4 * max(size) / np.arange(1, _DISCS) ** 0.7:
+            colour = (tint + random.normal(0, 45) + random.normal(0, 20, 3)).clip(0, 255)
+            draw.circle(tuple(random.uniform(0, (width, height))), radius, tuple(colour.astype(int)))
+        blurred = np.asarray(picture.filter(ImageFilter.GaussianBlur(0.7)))
+        pictures.append(blurred + random.normal(0, 4, blurred.shape))
+    return np.stack(pictures).clip(0, 255).astype(np.uint8)
 
 
-def check_close(outputs: list[np.ndarray], expected: list[np.ndarray], tolerance: float, what: str) -> None:
+def check_close(outputs: Arrays, expected: Arrays, tolerance: float, what: str) -> None:
     """Raise unless each output is within `tolerance` of the expected one, relative to its norm if that is over 1."""
     for output, wanted in zip(outputs, expected, strict=True):
         error = np.linalg.norm(output.astype(np.float32) - wanted) / max(float(np.linalg.norm(wanted)), 1)
         if not error <= tolerance:
             raise Mismatch(f"{what} differs from its source by {error:.1%}, more than the {tolerance:.1%} allowed")
+
+
+def check_answers(outputs: Arrays, expected: Arrays, spec: Spec, method: str, what: str) -> None:
+    """For a graph that rounds, and so cannot equal its source: raise unless it gives the same answers.
+
+    Wherever the source is sure of the class of a picture, a pixel or a box, the graph must choose that class too.
+    """
+    if spec.labels and method != "embed":
+        logits = _alternatives(outputs[0], spec)
+        wanted = _alternatives(expected[0], spec)
+        ranked = np.sort(wanted)
+        is_sure = ranked[..., -1] - ranked[..., -2] > _SURE_LEAD
+        changed = np.sum(is_sure & (logits.argmax(-1) != wanted.argmax(-1)))
+        if changed > _MOST_CHANGED * is_sure.sum():
+            raise Mismatch(f"{what} differs from its source in {changed} of {is_sure.sum()} clear answers")
+    check_close(outputs, expected, _MOST_DRIFT, what)
+
+
+def _alternatives(logits: np.ndarray, spec: Spec) -> np.ndarray:
+    """The logits, with those that compete along the last axis. A yes-or-no logit competes with zero."""
+    if logits.ndim == 4:
+        logits = np.moveaxis(logits, 1, -1)
+    if spec.multi_label or logits.shape[-1] == 1:
+        return np.stack([logits, np.zeros_like(logits)], axis=-1)
+    return logits

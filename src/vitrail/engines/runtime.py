@@ -16,8 +16,9 @@ from vitrail.errors import VitrailError
 sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
 
 import openvino as ov  # noqa: E402
+import openvino.opset13 as ops  # noqa: E402
 
-__all__ = ["core", "load", "new_request", "ov"]
+__all__ = ["core", "load", "new_request", "ops", "ov"]
 
 _loaded: WeakKeyDictionary[object, dict[str, ov.CompiledModel]] = WeakKeyDictionary()
 _alive: WeakSet[ov.Core | ov.CompiledModel | ov.InferRequest] = WeakSet()

@@ -1,6 +1,5 @@
 """Models for other programs. Each export is run and compared with its source before it is put in place."""
 
-from importlib import import_module
 from pathlib import Path
 
 from vitrail.checkpoints import Checkpoint
@@ -12,6 +11,13 @@ FORMATS = ("onnx", "openvino", "timm")
 
 
 def export(checkpoint: Checkpoint, path: Path, format: str) -> None:
-    if format.lower() not in FORMATS:
-        raise UsageError(f"there is no format {format!r}: choose from {', '.join(FORMATS)}")
-    import_module(f"{__name__}.{format.lower()}").write(checkpoint, path)
+    match format.lower():
+        case "onnx":
+            from vitrail.export.onnx import write
+        case "openvino":
+            from vitrail.export.openvino import write
+        case "timm":
+            from vitrail.export.timm import write
+        case _:
+            raise UsageError(f"there is no format {format!r}: choose from {', '.join(FORMATS)}")
+    write(checkpoint, path)

@@ -16,6 +16,7 @@ from vitrail.checkpoints.timm.names import restore
 from vitrail.engines.graph import Graph, check_close, probe
 from vitrail.errors import UsageError, VitrailError
 from vitrail.export.placing import exporting
+from vitrail.nn.positions import Positions
 from vitrail.registry import task_of
 from vitrail.seals import PRODUCER
 from vitrail.spec import ResNetSpec, Size, Spec, SwinSpec, ViTSpec
@@ -28,7 +29,7 @@ _CONFIG = "config.json"
 _WEIGHTS = "model.safetensors"
 
 
-def write(checkpoint: Checkpoint, folder: Path) -> None:
+def write(checkpoint: Checkpoint, path: Path) -> None:
     spec = checkpoint.spec
     config = _config(spec)
     if not find_spec("timm"):
@@ -37,15 +38,19 @@ def write(checkpoint: Checkpoint, folder: Path) -> None:
 
     if pixel_range := spec.preprocess.pixel_range:
         log.warning("timm cannot scale deep pixels: bring %g to %g onto 0 to 255 before it reads them.", *pixel_range)
-    with exporting(checkpoint, [folder / _WEIGHTS, folder / _CONFIG], folder) as drafts:
+    with exporting(checkpoint, [path / _WEIGHTS, path / _CONFIG], folder=path) as drafts:
         graph = Graph(checkpoint.module(), spec.preprocess)
-        pixels = probe(config["pretrained_cfg"]["input_size"][1:], count=2)
-        expected = graph.settle(pixels)  # this also resizes the positions, which timm would do in another way
+        size = config["pretrained_cfg"]["input_size"][1:]
+        pixels = probe(size, count=2)
+        expected = graph.answer(pixels)
+        for part in graph.modules():
+            if isinstance(part, Positions):  # timm would resize them in another way
+                part.table.data = part.at(spec.backbone.grid_at(size)).contiguous()
         (drafts / _CONFIG).write_text(json.dumps(config, indent=1))
         (drafts / _WEIGHTS).write_bytes(save(restore(graph.module.state_dict(), spec.backbone)))
         with torch.random.fork_rng(devices=[]):
             twin = timm.create_model(f"local-dir:{drafts}", pretrained=True)
-        check_close(Graph(twin, spec.preprocess).settle(pixels), expected, 1e-3, "the timm export")
+        check_close(Graph(twin, spec.preprocess).answer(pixels), expected, 1e-3, "the timm export")
 
 
 def _cannot_hold(what: str) -> NoReturn:

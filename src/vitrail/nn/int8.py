@@ -1,5 +1,6 @@
 """A linear layer or a convolution on integers, written in floats so that it runs anywhere."""
 
+from contextlib import nullcontext
 from typing import Any
 
 import torch
@@ -10,12 +11,32 @@ INPUT_LEVELS = 255
 # Seven bits. Processors without VNNI add pairs of products in 16 bits, which eight-bit weights would overflow.
 WEIGHT_LEVELS = 63
 
+# In an exported graph, these two operators stand for the functions below. Each format translates them into the
+# quantisation operations that its runtime turns into integer products.
+torch.library.define("vitrail::round_to_uint8", "(Tensor x) -> Tensor")
+torch.library.define("vitrail::dequantise", "(Tensor integers, Tensor scale) -> Tensor")
+torch.library.impl("vitrail::round_to_uint8", "Meta", lambda x: x.new_empty(x.shape))
+torch.library.impl("vitrail::dequantise", "Meta", lambda integers, scale: scale.new_empty(integers.shape))
+
+
+def round_to_uint8(x: Tensor) -> Tensor:
+    """The nearest of the whole numbers 0 to 255, as floats."""
+    if torch.compiler.is_exporting():
+        return torch.ops.vitrail.round_to_uint8(x)
+    return torch.fake_quantize_per_tensor_affine(x, 1.0, 0, 0, INPUT_LEVELS)
+
+
+def dequantise(integers: Tensor, scale: Tensor) -> Tensor:
+    """Weights in floats, given a `scale` for each output channel."""
+    if torch.compiler.is_exporting():
+        return torch.ops.vitrail.dequantise(integers, scale)
+    return integers * scale.view(-1, *[1] * (integers.ndim - 1))
+
 
 class Int8(nn.Module):
     """Each input channel has its own range, mapped to the integers 0 to 255, and each output channel its own scale.
 
-    The ranges are folded into the weights and the bias, so they cost nothing. An export shows the rounding as the
-    quantisation operations that OpenVINO and ONNX Runtime turn into integer products.
+    The ranges are folded into the weights and the bias, so they cost nothing.
     """
 
     weight: Tensor
@@ -23,7 +44,6 @@ class Int8(nn.Module):
     bias: Tensor
     gain: Tensor
     offset: Tensor
-    as_convolution = False  # run a linear layer as a 1x1 convolution, for a runtime whose kernel for that is faster
 
     def __init__(self, layer: nn.Module) -> None:
         super().__init__()
@@ -38,22 +58,10 @@ class Int8(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         # The bias cancels most of the product, so 16-bit floats would leave little of the answer.
-        with torch.autocast(x.device.type, enabled=False):
-            per_channel = (-1, 1, 1) if self.geometry else (-1,)
-            levels = x * self.gain.view(per_channel) + self.offset.view(per_channel)
-            levels = torch.fake_quantize_per_tensor_affine(levels, 1.0, 0, 0, INPUT_LEVELS)
+        in_autocast = torch.is_autocast_enabled(x.device.type)
+        with torch.autocast(x.device.type, enabled=False) if in_autocast else nullcontext():
+            weight = dequantise(self.weight, self.scale)
             if self.geometry:
-                return F.conv2d(levels, self._weight(self.weight), self.bias, *self.geometry)
-            if self.as_convolution:
-                row = levels.reshape(1, 1, -1, len(self.gain)).permute(0, 3, 1, 2)
-                row = F.conv2d(row, self._weight(self.weight[:, :, None, None]), self.bias)
-                return row.permute(0, 2, 3, 1).reshape(*x.shape[:-1], len(self.scale))
-            return F.linear(levels, self._weight(self.weight), self.bias)
-
-    def _weight(self, integers: Tensor) -> Tensor:
-        """The weight in floats. An export rounds it again, which marks it as integers for the runtime."""
-        weight = integers * self.scale.view(-1, *[1] * (integers.ndim - 1))
-        if not (torch.jit.is_tracing() or torch.compiler.is_exporting()):
-            return weight
-        zeros = torch.zeros(len(self.scale), dtype=torch.int32)
-        return torch.fake_quantize_per_channel_affine(weight, self.scale, zeros, 0, -128, 127)
+                levels = round_to_uint8(x * self.gain.view(-1, 1, 1) + self.offset.view(-1, 1, 1))
+                return F.conv2d(levels, weight, self.bias, *self.geometry)
+            return F.linear(round_to_uint8(x * self.gain + self.offset), weight, self.bias)

@@ -1,0 +1,147 @@
+"""Opening and running the ONNX and OpenVINO files that `vitrail.export` wrote. Nothing here imports torch."""
+
+import base64
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NoReturn
+
+import numpy as np
+
+from vitrail.cache import cached
+from vitrail.checkpoints import Checkpoint
+from vitrail.checkpoints.weights import stamp
+from vitrail.engines.cpu import OpenVINOEngine
+from vitrail.engines.runtime import core, ops, ov
+from vitrail.errors import UsageError, VitrailError
+from vitrail.seals import PRODUCER
+from vitrail.spec import BackboneSpec, Size, from_json
+from vitrail.spec.backbones.base import Stage
+from vitrail.spec.backbones.cost import Layer
+
+INPUT = "images"
+EMBEDDINGS = "embeddings"
+
+
+def pass_tensors(name: str) -> tuple[str, ...]:
+    """The names, inside a cascade's graph, of what one pass returns. The last pass is "full"."""
+    return ("full_logits",) if name == "full" else (f"{name}_logits", f"{name}_margins")
+
+
+def pass_input(name: str) -> str:
+    """The name of the images that reach a pass after the first."""
+    return f"{name}_images"
+
+
+@dataclass(frozen=True, kw_only=True)
+class OpaqueSpec(BackboneSpec):
+    """The backbone of an export that does not describe its own."""
+
+    width: int = 0
+
+    @property
+    def stages(self) -> tuple[Stage, ...]:
+        return (Stage(stride=1, width=self.width, depth=1),)
+
+    def layers(self, size: Size) -> Iterable[Layer]:
+        return [Layer("graph", (self.width,))]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Export(Checkpoint):
+    """A model that has a graph, and no module."""
+
+    path: Path
+    size: Size | None  # of the graph's input. None is any size
+
+    def module(self) -> NoReturn:
+        raise UsageError(
+            f"{self.name} is an export, which can only predict, embed and be evaluated: use the model that it came from"
+        )
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self)
+
+
+def open_export(path: Path) -> Export:
+    files = [path, path.with_suffix(".bin")] if path.suffix.lower() == ".xml" else [path]
+    if not files[-1].exists():
+        raise VitrailError(f"{path} has no weights: copy {files[-1].name} into the same folder")
+    identity = " ".join(map(stamp, files))
+    described = cached(identity, lambda: _describe(path), _write_json, lambda entry: json.loads(entry.read_text()))
+    spec = from_json(json.dumps(described["spec"]))
+    seen = base64.b64decode(described["seen"]) or None
+    return Export(spec, dict, identity, seen=seen, name=str(path), path=path, size=spec.preprocess.fixed_size)
+
+
+class ExportEngine(OpenVINOEngine):
+    """Runs the part of an export's graph that computes `method`."""
+
+    def __init__(self, export: Export, method: str, precision: str) -> None:
+        if export.size and export.spec.preprocess.fixed_size != export.size:
+            held = "{}x{}".format(*export.size)
+            raise UsageError(
+                f"{export.name} holds the size {held}: leave out --size, or export the model again with it"
+            )
+
+        def give_up() -> NoReturn:
+            raise VitrailError(f"OpenVINO cannot load {export.name} in this process: load it in a new one")
+
+        super().__init__(export, method, precision, give_up)
+
+    def _compile(self, checkpoint: Checkpoint, method: str) -> ov.CompiledModel:
+        assert isinstance(checkpoint, Export)
+        model = graph_of(read_graph(checkpoint.path), method)
+        if model is None:
+            raise UsageError(f"{checkpoint.name} does not hold the graph to {method}: use the model that it came from")
+        model.reshape([1, *(checkpoint.spec.preprocess.fixed_size or (-1, -1)), 3])
+        return self._compiled(model)
+
+
+def read_graph(path: Path) -> ov.Model:
+    try:
+        return core().read_model(path)
+    except RuntimeError as error:
+        raise VitrailError(f"{path} is damaged, or is not a model: copy or export it again") from error
+
+
+def graph_of(model: ov.Model, method: str) -> ov.Model | None:
+    """The part of an export that computes `method`, if it has one."""
+    if method == "forward":
+        return model
+    wanted = (EMBEDDINGS,) if method == "embed" else pass_tensors(method)
+    branches = [node.get_function(0) for node in model.get_ops() if node.get_type_name() == "If"]
+    for graph in model, *branches:
+        outputs = [output for node in graph.get_ops() for output in node.outputs()]
+        tensors = {name: output for output in outputs for name in output.names}
+        if all(name in tensors for name in wanted):
+            source = INPUT if graph is model else pass_input("full" if method == "embed" else method)
+            images = ops.parameter(model.input().partial_shape, np.uint8)
+            tensors[source].replace(images.output(0))
+            return ov.Model([tensors[name] for name in wanted], [images])
+    return None
+
+
+def _describe(path: Path) -> dict[str, Any]:
+    """The description and the record of seen images, from the metadata."""
+    model = read_graph(path)
+    section = PRODUCER if path.suffix.lower() == ".xml" else "framework"  # where OpenVINO puts ONNX's metadata
+    if not model.has_rt_info([section, "preprocess"]):
+        raise VitrailError(f"vitrail did not export {path}, so its labels and preprocessing are unknown")
+
+    def stored(name: str, default: object = None) -> Any:
+        is_there = model.has_rt_info([section, name])
+        return json.loads(model.get_rt_info([section, name]).astype(str)) if is_there else default
+
+    is_encoder = model.output(0).any_name == EMBEDDINGS
+    spec = stored("spec")
+    if is_encoder or not spec:  # vitrail 0.1 stores no "spec", and MAE and CLIP are exported without their heads
+        width = model.output(0).partial_shape[-1].get_min_length() if is_encoder else 0
+        spec = {"format_version": 1, "kind": "model", "backbone": {"kind": "opaque", "width": width}}
+        spec |= {name: stored(name) for name in (["preprocess"] if is_encoder else ["preprocess", "head", "labels"])}
+    return {"spec": spec, "seen": stored("seen", "")}
+
+
+def _write_json(value: object, path: Path) -> None:
+    path.write_text(json.dumps(value))
