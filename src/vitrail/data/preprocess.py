@@ -72,4 +72,7 @@ def _detail_needed(preprocess: Preprocess) -> Size | None:
         return None
     if preprocess.fit == "sides":
         return preprocess.size[0], preprocess.size[0]
-    return before_crop(preprocess.size, preprocess.crop_fraction)
+    height, width = before_crop(preprocess.size, preprocess.crop_fraction)
+    if preprocess.coarse_decoding:  # `open_image` doubles what it is given
+        return math.ceil(height / 2), math.ceil(width / 2)
+    return height, width

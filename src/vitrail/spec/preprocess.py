@@ -31,6 +31,7 @@ class Preprocess:
     crop_fraction: float = 1.0
     crop_offset: Literal["round", "floor"] = "round"  # where the cut starts when the margin is odd
     filter: Literal["bilinear", "bicubic"] = "bicubic"
+    coarse_decoding: bool = False  # a JPEG may be decoded reduced to as little as `size`, in place of twice that
     mean: tuple[float, ...] = IMAGENET_MEAN  # of each channel, from 0 for black to 1 for white
     std: tuple[float, ...] = IMAGENET_STD
     pixel_range: PixelRange | None = None  # for pictures of more than 8 bits; None uses each one's declared depth
