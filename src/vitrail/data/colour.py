@@ -1,6 +1,7 @@
 """Any 8-bit pixel format to sRGB."""
 
 import io
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -28,6 +29,13 @@ def to_srgb(image: Image.Image) -> Image.Image:
     elif image.mode != "RGB":
         image = image.convert("RGB")
     return image if alpha is None else Image.composite(image, Image.new("RGB", image.size, "white"), alpha)
+
+
+def first_three_as_rgb(channels: Sequence[Image.Image]) -> Image.Image:
+    """Grey images as one picture to look at. One channel is shown as grey, and two as red and green."""
+    if len(channels) == 1:
+        return channels[0].convert("RGB")
+    return Image.merge("RGB", [*channels, Image.new("L", channels[0].size)][:3])
 
 
 @lru_cache(maxsize=16)

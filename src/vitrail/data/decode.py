@@ -16,7 +16,7 @@ from typing import IO, TYPE_CHECKING, Any, TypeAlias, Union
 import numpy as np
 from PIL import Image
 
-from vitrail.data.colour import to_srgb
+from vitrail.data.colour import first_three_as_rgb, to_srgb
 from vitrail.data.deep import deep_reader, unread_stream
 from vitrail.data.levels import OVERSHOOT, STANDARD_RANGES, DeepImage, channel_to_8_bits, measure, to_8_bits, to_visible
 from vitrail.data.limits import MAX_CHANNELS, check_pixels, wrong_channels
@@ -184,8 +184,7 @@ def _open_channels(source: ImageLike, preprocess: Preprocess) -> Picture:
     stored = read_channels(source, preprocess.channels)
     ranges = preprocess.channel_ranges or [preprocess.pixel_range] * preprocess.channels
     channels = [Image.fromarray(channel_to_8_bits(stored.channel(index), each)) for index, each in enumerate(ranges)]
-    shown = channels * 3 if len(channels) == 1 else [*channels, Image.new("L", channels[0].size)][:3]
-    return replace(_whole(Image.merge("RGB", shown)), channels=tuple(channels))
+    return replace(_whole(first_three_as_rgb(channels)), channels=tuple(channels))
 
 
 def _stored_channels(image: Image.Image) -> DeepImage:
