@@ -1,5 +1,6 @@
 """The short names: what each one is, where its weights come from, and what its publisher reports."""
 
+import math
 from dataclasses import dataclass, replace
 
 from vitrail.spec import (
@@ -14,12 +15,17 @@ from vitrail.spec import (
     SwinSpec,
     ViTSpec,
 )
+from vitrail.spec.backbones import RotarySpec
 
 DEFAULT = "swin_tiny"
+DEFAULT_FOR_LABELS = "siglip_base"  # for labels that the user writes, where no model is named
 
 HALF = (0.5, 0.5, 0.5)  # as both mean and standard deviation, it maps pixels to the range -1 to 1
 CLIP_MEAN = (0.48145466, 0.4578275, 0.40821073)
 CLIP_STD = (0.26862954, 0.26130258, 0.27577711)
+
+# Each patch's centre on a side that runs from -1 to 1, in whole turns.
+DINOV3_ROTARY = RotarySpec(base=100.0, offset=0.5, span=4 * math.pi, centred=True)
 
 VIT = {
     "tiny": ViTSpec(width=192, heads=3),
@@ -110,6 +116,23 @@ _CLIP = Spec(
     head=CLIPSpec(),
     preprocess=Preprocess(fit="crop", crop_offset="floor", mean=CLIP_MEAN, std=CLIP_STD),
 )
+_SIGLIP = Spec(
+    backbone=ViTSpec(activation="gelu_tanh", class_token=False, pooling="attention", position_resize="bicubic"),
+    head=CLIPSpec(
+        features=768,
+        width=768,
+        heads=12,
+        eps=1e-6,
+        activation="gelu_tanh",
+        vocabulary=32000,
+        context=64,
+        causal=False,
+        image_projection=False,
+        text_bias=True,
+        sigmoid=True,
+    ),
+    preprocess=Preprocess(mean=HALF, std=HALF),
+)
 _DETR = Spec(
     backbone=RESNET["50"],
     head=DETRSpec(),
@@ -140,6 +163,7 @@ MODELS = {
     "resnet50": _resnet("50", 25.6, 4.09, 80.4),
     "mae_base": Entry(_MAE, 111.9, 17.6, "facebook/vit-mae-base", "CC-BY-NC-4.0"),
     "clip_base": Entry(_CLIP, 149.6, 17.6, "openai/clip-vit-base-patch16", "MIT"),
+    "siglip_base": Entry(_SIGLIP, 203.2, 17.7, "google/siglip-base-patch16-224", _APACHE),
     "detr_resnet50": Entry(_DETR, 41.6, 87.3, "facebook/detr-resnet-50", _APACHE),
     "hybrid_tiny": Entry(_classifier(replace(VIT["tiny"], stem="conv"), _CROP), 5.8, 1.33),
     "hybrid_small": Entry(_classifier(replace(VIT["small"], stem="conv"), _CROP), 22.8, 5.0),

@@ -9,8 +9,9 @@ from typing import Any
 
 from vitrail.catalog import MODELS, RESNET, SWIN
 from vitrail.checkpoints import timm, torchvision, transformers
+from vitrail.checkpoints.channels import with_stored_channels
 from vitrail.checkpoints.labels import stored_classes, with_classifier
-from vitrail.checkpoints.tables import Convert, Shapes, Tensors, refuse
+from vitrail.checkpoints.tables import Convert, Shapes, Tensors, pair, refuse
 from vitrail.checkpoints.timm import architectures
 from vitrail.checkpoints.timm.names import ORIGINAL_SWIN_TENSOR
 from vitrail.errors import UsageError, VitrailError
@@ -25,20 +26,20 @@ _LAYOUTS: dict[str, tuple[str, type]] = {
     r"((vit|deit|dinov2|dinov2_with_registers)\.)?embeddings\.cls_token": ("transformers", ViTSpec),
     r"(swin\.)?encoder\.layers\.0\.blocks\.0\.attention\.": ("transformers", SwinSpec),
     r"(resnet\.)?embedder\.embedder\.": ("transformers", ResNetSpec),
-    r"cls_token": ("timm", ViTSpec),
+    r"cls_token|reg_token|pos_embed$": ("timm", ViTSpec),
     r"layers\.0\.blocks\.0\.attn\.": ("timm", SwinSpec),
     r"layer1\.0\.conv1\.": ("timm", ResNetSpec),
 }
 _UNSUPPORTED = {
-    r".*(cpb_mlp|continuous_position_bias_mlp)": "Swin V2",
+    r"features\..*\.cpb_mlp": "torchvision's Swin V2",
+    r".*(continuous_position_bias_mlp|lambda_1|head\.probe|patch_embeddings\.weight)": (
+        "transformers' Swin V2, BEiT, SigLIP or DINOv3 without its config.json"
+    ),
     r"absolute_pos_embed": "a Swin with absolute positions (ape)",
-    r".*\.q_norm\.": "attention with normalised queries and keys (qk-norm)",
-    r".*\.mlp\.(w12|fc1_g|weights_in|gate_proj)\.": "SwiGLU",
+    r"rope\.freqs": "a ViT with learned rotary frequencies",
     r"conv1\.0\.|.*\.downsample\.2\.": "ResNet-D",
     r"layer1\.0\.se\.": "a ResNet with squeeze and excitation",
-    r"attn_pool\.": "attention pooling",
     r"patch_embed\.backbone\.": "a ViT on a ResNet",
-    r"blocks\.0\.attn\.q_bias": "BEiT or EVA",
     r"(heads\.)?pre_logits\.": "a hidden layer in the head",
 }
 _POSITION_RESIZE: dict[str, Any] = {
@@ -66,7 +67,7 @@ def recognise(shapes: Shapes, arch: str | None, recorded_arch: str | None) -> tu
     if not isinstance(spec.backbone, family):
         raise VitrailError(f"it holds a {family_name}, which {arch or recorded_arch} is not")
     spec = _with_library_defaults(spec, library, shapes)
-    spec = _with_stored_geometry(spec, shapes)
+    spec = with_stored_channels(_with_stored_geometry(spec, shapes), shapes)
     spec = with_classifier(spec, shapes, stated_classes=1000 if stored_classes(shapes) else 0)
     usual = spec.preprocess
     log.info("the file gives no preprocessing: taking size %s, mean %s, std %s", usual.size, usual.mean, usual.std)
@@ -142,7 +143,8 @@ def _spec_by_name(name: str) -> Spec | None:
 
 def _spec_by_shapes(shapes: Shapes, library: str, family: type) -> Spec:
     """The published Swin or ResNet of this width and depth. A ViT's shapes do not tell its number of heads."""
-    if family is not ViTSpec and library != "transformers":
+    is_swin_v2 = any(".cpb_mlp." in name for name in shapes)  # whose shapes do not tell its windows
+    if family is not ViTSpec and library != "transformers" and not is_swin_v2:
         depth = len({match[0] for match in map(_THIRD_STAGE_BLOCK.match, shapes) if match})
         published: dict[str, SwinSpec | ResNetSpec]
         if family is SwinSpec:
@@ -154,9 +156,8 @@ def _spec_by_shapes(shapes: Shapes, library: str, family: type) -> Spec:
         for name, backbone in published.items():
             if backbone.depths[2] == depth and backbone.features == features and (spec := architectures.named(name)):
                 return spec
-    raise UsageError(
-        f"the file does not say which architecture it holds: add --arch with a name like {_EXAMPLES[family]}"
-    )
+    example = "swinv2_tiny_window8_256" if is_swin_v2 else _EXAMPLES[family]
+    raise UsageError(f"the file does not say which architecture it holds: add --arch with a name like {example}")
 
 
 def _with_library_defaults(spec: Spec, library: str, shapes: Shapes) -> Spec:
@@ -179,18 +180,28 @@ def _with_stored_geometry(spec: Spec, shapes: Shapes) -> Spec:
     backbone = spec.backbone
     preprocess = spec.preprocess
     if isinstance(backbone, ViTSpec):
-        positions = next((shape[-2] for name, shape in shapes.items() if name.endswith(_POSITIONS)), 1)
-        rows = math.isqrt(positions)
-        if (rows, rows) != backbone.grid:
+        rows = _stored_rows(shapes)
+        if rows and (rows, rows) != backbone.grid:
             backbone = replace(backbone, grid=(rows, rows))
-            preprocess = architectures.at_side(preprocess, rows * backbone.patch)
+            preprocess = architectures.at_size(preprocess, pair(rows * backbone.patch))
         if "fc_norm.weight" in shapes:
             backbone = replace(backbone, pooling="mean_then_norm")
         elif backbone.layer_scale and "classifier.weight" in shapes:  # transformers' DINOv2 classifier
             backbone = replace(backbone, pooling="class_and_mean")
+        backbone = architectures.with_stored_norm(backbone, shapes)
     elif isinstance(backbone, SwinSpec):
         windows = architectures.swin_windows(shapes)
         if len(windows) == len(backbone.windows) and windows != backbone.windows:
             backbone = replace(backbone, windows=windows)
-            preprocess = architectures.at_side(preprocess, windows[-1] * backbone.stages[-1].stride)
+            preprocess = architectures.at_size(preprocess, pair(windows[-1] * backbone.stages[-1].stride))
     return replace(spec, backbone=backbone, preprocess=preprocess)
+
+
+def _stored_rows(shapes: Shapes) -> int | None:
+    """The side of the square grid of patches that a ViT's table of positions or of biases was learnt for."""
+    for name, shape in shapes.items():
+        if name.endswith(_POSITIONS):
+            return math.isqrt(shape[-2])
+        if name.endswith("relative_position_bias_table"):
+            return (math.isqrt(shape[0] - 3) + 1) // 2
+    return None

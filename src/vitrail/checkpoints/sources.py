@@ -11,6 +11,7 @@ from types import ModuleType
 
 from vitrail.catalog import MODELS
 from vitrail.checkpoints import bare, native, timm, transformers
+from vitrail.checkpoints.channels import with_stored_channels
 from vitrail.checkpoints.checkpoint import Checkpoint
 from vitrail.checkpoints.repository import CONFIG, WEIGHTS, Folder, HubRepository, read_json
 from vitrail.checkpoints.tables import Convert, Shapes, Tensors
@@ -124,7 +125,8 @@ def _read_config(folder: Folder, shapes: Shapes) -> tuple[Spec, ModuleType]:
         if "architecture" in config:
             return timm.describe(config, shapes), timm
         layout = transformers.layout(config["model_type"])
-        return layout.describe(config, transformers.read_processor(folder), shapes), layout
+        spec = layout.describe(config, transformers.read_processor(folder), shapes)
+        return with_stored_channels(spec, shapes), layout
 
 
 def _converted(name: str, spec: Spec, weights: Weights, convert: Convert) -> Checkpoint:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 
 from vitrail.errors import VitrailError
-from vitrail.spec import ResNetSpec, Spec, SwinSpec, ViTSpec
+from vitrail.spec import ResNetSpec, Size, Spec, SwinSpec, ViTSpec
 
 if TYPE_CHECKING:
     from torch import Tensor
@@ -56,20 +57,48 @@ def prefixed(tensors: Tensors, prefix: str) -> Tensors:
     return {prefix + name: tensor for name, tensor in tensors.items()}
 
 
-def join_qkv(tensors: Tensors) -> Tensors:
-    """Concatenate each X.q, X.k and X.v into X.qkv. A model that has no bias there gets zeros."""
+def join_projections(tensors: Tensors) -> Tensors:
+    """Concatenate X.q, X.k and X.v into X.qkv, and a gated MLP's X.gate and X.value into X.up.
+
+    A bias that no block of the model has becomes zeros.
+    """
     import torch
 
     joined = dict(tensors)
-    for name in tensors:
-        if match := re.fullmatch(r"(.*)\.q\.(weight|bias)", name):
-            layer, kind = match.groups()
-            joined[f"{layer}.qkv.{kind}"] = torch.cat([joined.pop(f"{layer}.{part}.{kind}") for part in "qkv"])
-    if not any(name.endswith("qkv.bias") for name in joined):
-        for name, weight in list(joined.items()):
-            if name.endswith("qkv.weight"):
-                joined[name.removesuffix("weight") + "bias"] = torch.zeros(len(weight))
+    for name, tensor in tensors.items():
+        if name.endswith(".q.bias"):  # a bias of the keys is often left out, since the softmax cancels it
+            joined.setdefault(name.removesuffix("q.bias") + "k.bias", torch.zeros_like(tensor))
+    for whole, parts in {"qkv": ("q", "k", "v"), "up": ("gate", "value")}.items():
+        for name in list(joined):
+            if match := re.fullmatch(rf"(.*)\.{parts[0]}\.(weight|bias)", name):
+                layer, kind = match.groups()
+                joined[f"{layer}.{whole}.{kind}"] = torch.cat([joined.pop(f"{layer}.{part}.{kind}") for part in parts])
+    for layer in ("attention.qkv", "attention.out", "mlp.up", "mlp.down"):
+        if not any(name.endswith(f"{layer}.bias") for name in joined):
+            weights = {name: tensor for name, tensor in joined.items() if name.endswith(f"{layer}.weight")}
+            joined |= {name.removesuffix("weight") + "bias": torch.zeros(len(each)) for name, each in weights.items()}
     return joined
+
+
+def finish_swin(tensors: Tensors, spec: SwinSpec) -> Tensors:
+    """Join a Swin's renamed tensors. Cosine attention keeps the biases of its queries and values apart."""
+    joined = join_projections(tensors)
+    if spec.cosine_attention:
+        for name in [name for name in joined if name.endswith("qkv.bias")]:
+            layer = name.removesuffix("qkv.bias")
+            joined[f"{layer}q_bias"], _, joined[f"{layer}v_bias"] = joined.pop(name).chunk(3)
+            joined[f"{layer}log_scale"] = joined[f"{layer}log_scale"].flatten()
+    return joined
+
+
+def finish_vit(tensors: Tensors, spec: ViTSpec) -> Tensors:
+    """Join a ViT's renamed tensors: its projections, the query of its attention pooling, and its stem."""
+    joined = join_prefix(tensors, spec)
+    if spec.pooling == "attention":  # a learned token's projection to a query is the same for every image
+        token = joined.pop("attention_pool.token").flatten().float()
+        weight = joined.pop("attention_pool.q.weight").float()
+        joined["attention_pool.query"] = weight @ token + joined.pop("attention_pool.q.bias")
+    return join_projections(joined)
 
 
 def join_prefix(tensors: Tensors, spec: ViTSpec) -> Tensors:
@@ -80,15 +109,19 @@ def join_prefix(tensors: Tensors, spec: ViTSpec) -> Tensors:
     import torch
 
     joined = dict(tensors)
-    tokens = [joined.pop("class_token")]
+    tokens = [joined.pop("class_token")] if spec.class_token else []
     tokens += [joined.pop(name) for name in ("distillation_token", "registers") if name in joined]
-    prefix = torch.cat([token.reshape(-1, token.shape[-1]).float() for token in tokens])
-    positions = joined.pop("positions").flatten(0, -2)
-    prefix_rows = len(positions) - spec.grid[0] * spec.grid[1]
-    if not 0 <= prefix_rows <= len(prefix):
-        raise ValueError(f"{len(positions)} positions do not make a grid of {spec.grid[0]}x{spec.grid[1]} patches")
-    prefix[:prefix_rows] += positions[:prefix_rows]
-    return joined | {"stem.prefix": prefix, "stem.positions.table": positions[prefix_rows:].unflatten(0, spec.grid)}
+    if tokens:
+        joined["stem.prefix"] = torch.cat([token.reshape(-1, token.shape[-1]).float() for token in tokens])
+    if spec.position_table:
+        positions = joined.pop("positions").flatten(0, -2)
+        prefix_rows = len(positions) - spec.grid[0] * spec.grid[1]
+        if not 0 <= prefix_rows <= len(joined.get("stem.prefix", ())):
+            raise ValueError(f"{len(positions)} positions do not make a grid of {spec.grid[0]}x{spec.grid[1]} patches")
+        if prefix_rows:
+            joined["stem.prefix"][:prefix_rows] += positions[:prefix_rows]
+        joined["stem.positions.table"] = positions[prefix_rows:].unflatten(0, spec.grid)
+    return joined
 
 
 def stage_blocks(spec: SwinSpec | ResNetSpec) -> Iterator[tuple[int, int | None, str]]:
@@ -99,6 +132,21 @@ def stage_blocks(spec: SwinSpec | ResNetSpec) -> Iterator[tuple[int, int | None,
             blocks.append((stage, None))
         blocks += [(stage, index) for index in range(depth)]
     return ((stage, index, f"blocks.{number}") for number, (stage, index) in enumerate(blocks))
+
+
+def with_grid_for(spec: ViTSpec, size: Size) -> ViTSpec:
+    """The ViT that other libraries build for images of `size`. They ignore any pixels past the last whole patch."""
+    has_remainder = any(side % spec.patch for side in size)
+    return replace(spec, drop_partial_patches=has_remainder).at_size(size)
+
+
+def swin_v2(spec: SwinSpec, pretrained_windows: Sequence[int]) -> SwinSpec:
+    """The V2 of a Swin. Where a stage's pretrained window is 0, its biases are for its present window."""
+    bias_windows: tuple[int, ...] = ()
+    if any(pretrained_windows):
+        pairs = zip(pretrained_windows[: len(spec.windows)], spec.windows, strict=True)
+        bias_windows = tuple(pretrained or window for pretrained, window in pairs)
+    return replace(spec, post_norm=True, cosine_attention=True, bias_windows=bias_windows)
 
 
 def pair(size: Any) -> tuple[int, int]:

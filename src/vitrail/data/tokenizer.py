@@ -1,7 +1,8 @@
-"""Texts to token numbers for CLIP, through the tokenizers library, which is imported only when there is text."""
+"""Texts to token numbers for CLIP and SigLIP, through the tokenizers library, which is imported only when there is text."""
 
 import json
 import re
+import string
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -33,6 +34,8 @@ class Tokenizer:
 
         try:
             tokenizer = tokenizers.Tokenizer.from_file(str(path))
+            # SigLIP 2 has Gemma's tokenizer, which alone has a token for padding and keeps punctuation.
+            self._padding = tokenizer.token_to_id("<pad>") if tokenizer.token_to_id("<eos>") is not None else None
             if hasattr(tokenizer, "compile"):  # tokenizers 1.0 and later
                 tokenizer = tokenizer.compile()
                 self._encode = partial(tokenizer.encode, encode_special_tokens=True, padding=None, truncation=None)
@@ -44,21 +47,31 @@ class Tokenizer:
         except Exception as error:  # the library raises no narrower class
             raise VitrailError(f"{path} is cut off or damaged: {error}") from error
         self._spec = spec
-        if self._tokens("")[-1:] != [spec.end_token] or tokenizer.get_vocab_size() > spec.vocabulary:
+        empty = self._tokens("")
+        has_end_token = empty[-1:] == [spec.end_token] if spec.causal else bool(empty)
+        if not has_end_token or tokenizer.get_vocab_size() > spec.vocabulary:
             raise VitrailError(f"{path} is not this model's tokenizer: its end token or its vocabulary differs")
 
     def __call__(self, texts: Sequence[str]) -> np.ndarray:
-        """(B, N), padded with the end token to the longest text. One that is longer than the context is cut."""
-        rows = [self._tokens(text)[: self._spec.context] for text in texts]
-        tokens = np.full((len(rows), max(map(len, rows))), self._spec.end_token, np.int64)
+        """(B, N), padded to the longest text or, if the tower is not causal, to its context. Longer texts are cut."""
+        context = self._spec.context
+        rows = [self._tokens(text) for text in texts]
+        length = min(max(map(len, rows)), context) if self._spec.causal else context
+        end_token = rows[0][-1]
+        tokens = np.full((len(rows), length), end_token if self._padding is None else self._padding, np.int64)
         for padded, row in zip(tokens, rows, strict=True):
-            padded[: len(row) - 1] = row[:-1]  # the last token is the end token, even in a row that was cut
+            kept = [*row[:-1][: length - 1], end_token]
+            padded[: len(kept)] = kept
         return tokens
 
     def count_cut(self, texts: Iterable[str]) -> int:
         return sum(len(self._tokens(text)) > self._spec.context for text in texts)
 
     def _tokens(self, text: str) -> list[int]:
+        if not self._spec.causal:  # as the texts were when SigLIP was trained
+            text = text.lower()
+            if self._padding is None:
+                text = text.translate(str.maketrans("", "", string.punctuation))
         return self._encode(_writable(text)).ids
 
 

@@ -33,6 +33,8 @@ def _query_weights(trace: Trace, position: int | None) -> Tensor:
     if position is not None:
         weights[position] = 1
         return weights
+    if trace.pooling_weights is not None:
+        return last.spread(trace.pooling_weights)
     if trace.spec.pools_patches:
         weights = last.spread(torch.ones_like(last.collect(weights)))
         weights[: trace.spec.prefix] = 0
@@ -57,7 +59,7 @@ def _attention_received(call: AttentionCall, weights: Tensor, head: int | None =
 @torch.enable_grad()
 def _times_attention(call: AttentionCall, weights: Tensor, head: int | None) -> Tensor:
     """`weights` (M, N) times the attention matrices. That product is the gradient with respect to the values."""
-    q, k, v = map(call.attention.split_heads, call.qkv.detach().chunk(3, dim=-1))
-    mixed = call.attention.attend(q, k, v.requires_grad_(), call.bias)
+    v = torch.zeros_like(call.k, requires_grad=True)
+    mixed = call.attention.attend(call.q, call.k, v, call.bias)
     (received,) = torch.autograd.grad(mixed, v, weights[:, None, :, None].expand_as(mixed).contiguous())
     return received[..., 0].mean(1) if head is None else received[:, head, :, 0]

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from vitrail.nn import Backbone
 from vitrail.nn.attention import Attend
-from vitrail.nn.block import MLP
+from vitrail.nn.block import MLP, Gated
 
 
 class ConstantSoftmax(Attend):
@@ -20,14 +20,17 @@ class ConstantSoftmax(Attend):
 
 
 class ConstantDenominator(nn.Module):
-    def __init__(self, norm: nn.LayerNorm) -> None:
+    def __init__(self, norm: nn.LayerNorm | nn.RMSNorm) -> None:
         super().__init__()
         self.norm = norm
 
     def forward(self, x: Tensor) -> Tensor:
-        centred = x - x.mean(-1, keepdim=True)
-        variance = centred.detach().norm(dim=-1, keepdim=True).square() / x.shape[-1]
-        return torch.addcmul(self.norm.bias, centred * (variance + self.norm.eps).rsqrt(), self.norm.weight)
+        norm = self.norm
+        if isinstance(norm, nn.LayerNorm):
+            x = x - x.mean(-1, keepdim=True)
+        variance = x.detach().norm(dim=-1, keepdim=True).square() / x.shape[-1]
+        x = x * (variance + norm.eps).rsqrt()
+        return torch.addcmul(norm.bias, x, norm.weight) if isinstance(norm, nn.LayerNorm) else x * norm.weight
 
 
 class ConstantGate(nn.Module):
@@ -41,6 +44,14 @@ class ConstantGate(nn.Module):
         return x * self.activation(x.detach()).div_(x.detach()).nan_to_num_(0.5)  # at 0 the gate is half open
 
 
+class SharedProduct(Gated):
+    """Each factor of a gated MLP's product would get all of its attribution, so each gets half."""
+
+    def forward(self, x: Tensor) -> Tensor:
+        product = super().forward(x)
+        return (product + product.detach()) / 2
+
+
 def balanced(module: Backbone) -> Backbone:
     """A copy of `module` with those parts held constant. It shares the weights."""
     copied = copy.deepcopy(module, {id(tensor): tensor for tensor in chain(module.parameters(), module.buffers())})
@@ -48,8 +59,10 @@ def balanced(module: Backbone) -> Backbone:
         for name, child in parent.named_children():
             if isinstance(child, Attend):
                 setattr(parent, name, ConstantSoftmax())
-            elif isinstance(child, nn.LayerNorm):
+            elif isinstance(child, nn.LayerNorm | nn.RMSNorm):
                 setattr(parent, name, ConstantDenominator(child))
-        if isinstance(parent, MLP):
+        if isinstance(parent, MLP) and isinstance(parent.activation, Gated):
+            parent.activation = SharedProduct(ConstantGate(parent.activation.activation))
+        elif isinstance(parent, MLP):
             parent.activation = ConstantGate(parent.activation)
     return copied

@@ -17,6 +17,7 @@ from vitrail.explain.choices import Query
 from vitrail.explain.trace import Trace
 from vitrail.nn import Backbone
 from vitrail.nn.cascade import Cascade
+from vitrail.nn.stems import covering
 
 
 class Explainer:
@@ -44,7 +45,7 @@ class Explainer:
     def map(
         self, pixels: np.ndarray, method: str, index: int | None, query: Query, pixel: tuple[int, int] | None
     ) -> tuple[np.ndarray, np.ndarray]:
-        """The map (H, W) of `pixels` (H, W, 3) for the class `index`, or else the likeliest, and the logits."""
+        """The map (H, W) of `pixels` (H, W, C) for the class `index`, or else the likeliest, and the logits."""
         spec = self.checkpoint.spec
         in_fp32 = torch.autocast(self.device.type, enabled=False)
         with self._lock, torch.inference_mode(False), torch.enable_grad(), in_fp32:
@@ -63,6 +64,7 @@ class Explainer:
                     values, stride = rollout(trace, position), spec.backbone.stride
                 case _:
                     values, stride = attention(trace, query.layer_or_last, query.head, position), spec.backbone.stride
-        enlarged = F.interpolate(values.detach().cpu()[None, None], scale_factor=stride, mode="bilinear")[0, 0]
-        height, width = pixels.shape[:2]  # without the padding that completed the last patches
-        return enlarged[:height, :width].numpy(), logits.cpu().numpy()
+        height, width = pixels.shape[:2]
+        cells = covering(values.detach().cpu()[None, None], (height, width), stride)
+        enlarged = F.interpolate(cells, scale_factor=stride, mode="bilinear")[0, 0]
+        return enlarged[:height, :width].numpy(), logits.cpu().numpy()  # without the last patches' padding

@@ -17,6 +17,7 @@ from vitrail.nn import Backbone
 from vitrail.nn.attention import Attention
 from vitrail.nn.block import Block
 from vitrail.nn.merging import TokenMerging
+from vitrail.nn.pooling import AttentionPool
 
 
 @dataclass(frozen=True)
@@ -44,12 +45,13 @@ class AttentionCall:
     attention: Attention
     tokens: Tokens  # the block's input
     normalised: Tensor
-    qkv: Tensor
+    q: Tensor
+    k: Tensor
     bias: Tensor | None
 
 
 class Trace:
-    """Runs `module` on one normalised image (1, 3, H, W). Gradients reach back to the stem's output."""
+    """Runs `module` on one normalised image (1, C, H, W). Gradients reach back to the stem's output."""
 
     def __init__(self, module: Backbone, image: Tensor) -> None:
         self.module = module
@@ -57,6 +59,7 @@ class Trace:
         self.grid = self.spec.grid_at((image.shape[2], image.shape[3]))
         self.outputs: list[Tokens] = []
         self.attention_calls: list[AttentionCall] = []
+        self.pooling_weights: Tensor | None = None  # the attention that each token gets in attention pooling
         self._groups: Tensor | None = None  # of the token merging in the block that is running
         strides = [stage.stride for stage in self.spec.stages for _ in range(stage.depth)]
         with ExitStack() as hooks:
@@ -68,6 +71,8 @@ class Trace:
                     self._record_attention(part, hooks)
                 elif isinstance(part, TokenMerging):
                     hooks.enter_context(part.register_forward_hook(self._after_merging))
+                elif isinstance(part, AttentionPool):
+                    hooks.enter_context(part.attend.register_forward_pre_hook(self._before_pooling))
             self.logits: Tensor = module(image)[0]
 
     def rows(self, x: Tensor) -> Tensor:
@@ -79,8 +84,10 @@ class Trace:
         return by_position[self.spec.prefix :].view(self.grid)
 
     def position(self, row: int, column: int) -> int:
-        """The position of the patch that holds a pixel."""
-        return self.spec.prefix + row // self.spec.stride * self.grid[1] + column // self.spec.stride
+        """The position of the patch that holds a pixel, or of the nearest patch."""
+        rows, columns = self.grid
+        stride = self.spec.stride
+        return self.spec.prefix + min(row // stride, rows - 1) * columns + min(column // stride, columns - 1)
 
     def _after_stem(self, _module: nn.Module, _inputs: object, x: Tensor) -> Tensor:
         x = x.detach().requires_grad_()
@@ -108,15 +115,27 @@ class Trace:
             return
         self.outputs.append(Tokens(x, shape, owner, stride))
 
-    def _record_attention(self, block: Block, hooks: ExitStack) -> None:
-        projection: list[Tensor] = []  # the input and the output of `qkv`
+    def _before_pooling(self, _module: nn.Module, inputs: tuple[Any, ...]) -> None:
+        q, k = (part.detach()[0] for part in inputs[:2])
+        self.pooling_weights = (q @ k.mT / math.sqrt(q.shape[-1])).softmax(-1).mean(0)[0]
 
-        def after_qkv(_module: nn.Module, inputs: tuple[Tensor, ...], qkv: Tensor) -> None:
-            projection[:] = [inputs[0], qkv]
+    def _record_attention(self, block: Block, hooks: ExitStack) -> None:
+        normalised: list[Tensor] = []
+
+        def before_attention(attention: Any, inputs: tuple[Any, ...]) -> None:
+            x, bias, first, _, positions = inputs
+            if first is not None:  # the model needs only the class tokens' queries, and a map may need any
+                attention.mix(x, bias, None, None, positions)
+
+        def before_qkv(_module: nn.Module, inputs: tuple[Tensor, ...]) -> None:
+            normalised[:] = inputs
 
         def before_attend(_module: nn.Module, inputs: tuple[Any, ...]) -> None:
-            normalised, qkv = projection
-            self.attention_calls.append(AttentionCall(block.attention, self.outputs[-1], normalised, qkv, inputs[3]))
+            q, k, _, bias = inputs
+            if q.shape == k.shape:
+                call = AttentionCall(block.attention, self.outputs[-1], normalised[0], q.detach(), k.detach(), bias)
+                self.attention_calls.append(call)
 
-        hooks.enter_context(block.attention.qkv.register_forward_hook(after_qkv))
+        hooks.enter_context(block.attention.register_forward_pre_hook(before_attention))
+        hooks.enter_context(block.attention.qkv.register_forward_pre_hook(before_qkv))
         hooks.enter_context(block.attention.attend.register_forward_pre_hook(before_attend))

@@ -13,8 +13,8 @@ from vitrail.kernels.residuals import AttentionResidual, MLPResidual
 from vitrail.kernels.window_attention import HEAD_WIDTHS, LARGEST_WINDOW
 from vitrail.nn import Backbone
 from vitrail.nn.block import Block, Residual
-from vitrail.nn.swin import SwinStem
-from vitrail.nn.windows import WindowAttention
+from vitrail.nn.swin import PatchMerging, SwinStem
+from vitrail.nn.windows import MASKED, WindowAttention
 
 # The fused subclass of each plain module.
 _FUSED = {
@@ -33,15 +33,27 @@ _FUSED = {
 
 def fuse(model: nn.Module) -> nn.Module:
     """Fuse the backbones and blocks of `model`, in place. Its heads stay as they are."""
-    for root in model.modules():
-        if isinstance(root, Backbone | Block):
-            for part in root.modules():
-                if type(part) in _FUSED and _has_kernel(part):
-                    part.__class__ = _FUSED[type(part)]
-        if isinstance(root, Block) and _has_kernel(root) and type(root.add1) is type(root.add2) is Residual:
-            root.add1.__class__ = AttentionResidual
-            root.add2.__class__ = MLPResidual
+    _fuse(model, in_backbone=False)
     return model
+
+
+def _fuse(part: nn.Module, in_backbone: bool) -> None:
+    if isinstance(part, Block) and _has_other_norms(part):
+        return
+    in_backbone = in_backbone or isinstance(part, Backbone | Block)
+    if in_backbone and type(part) in _FUSED and _has_kernel(part):
+        part.__class__ = _FUSED[type(part)]
+    if isinstance(part, Block) and _has_kernel(part) and type(part.add1) is type(part.add2) is Residual:
+        part.add1.__class__ = AttentionResidual
+        part.add2.__class__ = MLPResidual
+    for child in part.children():
+        _fuse(child, in_backbone)
+
+
+def _has_other_norms(block: Block) -> bool:
+    """The kernels know only a layer norm before each branch, so any other block stays in plain PyTorch."""
+    spec = block.spec
+    return spec.norm != "layer" or spec.post_norm or spec.qk_norm or spec.attention_norm or spec.mlp_norm
 
 
 @cache
@@ -56,9 +68,11 @@ def _has_kernel(part: nn.Module) -> bool:
     """Whether the kernels cover the sizes and settings of `part`."""
     if isinstance(part, SwinStem):
         return part.patches.projection.weight.shape[1:] == (3, 4, 4) and part.norm.normalized_shape[0] in WIDTHS
+    if isinstance(part, PatchMerging):
+        return not part.post_norm
     if isinstance(part, WindowAttention):
-        unquantised = isinstance(part.qkv, nn.Linear)
-        return unquantised and part.window <= LARGEST_WINDOW and part.width // part.heads in HEAD_WIDTHS
+        usual = isinstance(part.qkv, nn.Linear) and part.masked == MASKED
+        return usual and part.window <= LARGEST_WINDOW and part.width // part.heads in HEAD_WIDTHS
     if isinstance(part, Block):
         up = part.mlp.up
         exact_gelu = isinstance(part.mlp.activation, nn.GELU) and part.mlp.activation.approximate == "none"

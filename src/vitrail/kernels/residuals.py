@@ -24,7 +24,7 @@ class AttentionResidual(Residual):
     """Replaces `add1`. In a narrow block it returns a `DeferredSum`, which `MLPResidual` takes."""
 
     def forward(self, x: Tensor, norm: nn.Module, attention: Any, *arguments: Any) -> Any:
-        bias, first, merger = arguments
+        bias, first, merger, positions = arguments
         windowed = isinstance(attention, FusedWindowAttention)
         suitable = first is None and fusable(attention) and fusable(attention.out)
         if windowed:  # its kernel also does the work of these
@@ -33,7 +33,10 @@ class AttentionResidual(Residual):
         if not dtype:
             return super().forward(x, norm, attention, *arguments)
         x, normed = norm.with_skip(x, dtype) if isinstance(norm, FusedLayerNorm) and fusable(norm) else (x, norm(x))
-        mixed = attention.mix_grid(normed.to(dtype)) if windowed else attention.mix(normed, bias, None, merger)
+        if windowed:
+            mixed = attention.mix_grid(normed.to(dtype))
+        else:
+            mixed = attention.mix(normed, bias, None, merger, positions)
         projection = _scaled_weights(attention.out, self, mixed.dtype)
         if x.shape[-1] in WIDTHS and not (self.training or merger or hooked(self)):
             return DeferredSum(x, mixed, *projection)

@@ -1,9 +1,13 @@
 """Multi-head attention (Vaswani et al., 2017), shared by every model."""
 
+import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
 from vitrail.nn.merging import Merger
+from vitrail.nn.norms import optional_norm
+from vitrail.nn.relative import RelativePositions
+from vitrail.spec.backbones import BlockSpec
 
 
 class Attend(nn.Module):
@@ -16,29 +20,55 @@ class Attend(nn.Module):
 class Attention(nn.Module):
     """Tokens (B, N, D) attend to each other. `bias` broadcasts to the logits (B, h, N, N)."""
 
-    def __init__(self, width: int, heads: int) -> None:
+    def __init__(self, width: int, heads: int, spec: BlockSpec = BlockSpec(), bias_rows: int = 0) -> None:
+        """With `bias_rows`, it learns a table of relative position biases."""
         super().__init__()
         self.width = width
         self.heads = heads
         self.qkv = nn.Linear(width, 3 * width)
+        self.q_norm = optional_norm(spec.qk_norm, width // heads, spec)
+        self.k_norm = optional_norm(spec.qk_norm, width // heads, spec)
         self.attend = Attend()
+        self.norm = optional_norm(spec.attention_norm, width, spec)
         self.out = nn.Linear(width, width)
+        self.bias_table = nn.Parameter(torch.empty(bias_rows, heads).normal_(std=0.02)) if bias_rows else None
 
     def forward(
-        self, x: Tensor, bias: Tensor | None = None, first: int | None = None, merger: Merger | None = None
+        self,
+        x: Tensor,
+        bias: Tensor | None = None,
+        first: int | None = None,
+        merger: Merger | None = None,
+        positions: RelativePositions | None = None,
     ) -> Tensor:
-        """`first` and `merger` are those of `Block.forward`."""
-        return self.out(self.mix(x, bias, first, merger))
+        """The arguments are those of `Block.forward`."""
+        return self.out(self.mix(x, bias, first, merger, positions))
 
-    def mix(self, x: Tensor, bias: Tensor | None, first: int | None, merger: Merger | None) -> Tensor:
+    def mix(
+        self,
+        x: Tensor,
+        bias: Tensor | None,
+        first: int | None,
+        merger: Merger | None,
+        positions: RelativePositions | None,
+    ) -> Tensor:
         """The heads' outputs side by side, before the output projection."""
+        q, k, v = self.project(x, first)
+        if positions:
+            q = positions.rotate(q)
+            k = positions.rotate(k)
+            if self.bias_table is not None:
+                bias = positions.bias(self.bias_table, first)
+        if merger:
+            merger.observe(q, k)
+        return self.norm(self.join_heads(self.attend(q, k, v, bias)))
+
+    def project(self, x: Tensor, first: int | None) -> tuple[Tensor, Tensor, Tensor]:
+        """The queries of all or the `first` tokens, the keys and the values: each (B, h, N, d)."""
         q, k, v = self.qkv(x).chunk(3, dim=-1)
         if first is not None:
             q = q[:, :first]
-        q, k, v = map(self.split_heads, (q, k, v))
-        if merger:
-            merger.observe(q, k)
-        return self.join_heads(self.attend(q, k, v, bias))
+        return self.q_norm(self.split_heads(q)), self.k_norm(self.split_heads(k)), self.split_heads(v)
 
     def cross(self, queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor | None = None) -> Tensor:
         """Attention from `queries` (B, Q, D) to other tokens (B, N, D)."""

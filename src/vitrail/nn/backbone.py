@@ -9,7 +9,8 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from vitrail.spec import BackboneSpec
+from vitrail.nn.stems import image_size
+from vitrail.spec import BackboneSpec, Size
 
 
 class Backbone(nn.Module):
@@ -37,17 +38,22 @@ class Backbone(nn.Module):
 
     def embed(self, images: Tensor) -> Tensor:
         """One vector an image: (B, spec.features)."""
-        return self.pool(self.encode(self.stem(images)))
+        return self.pool(self.encode(self.stem(images), size=image_size(images)))
 
-    def run(self, x: Tensor, start: int = 0, stop: int | None = None) -> Tensor:
-        """Run `blocks[start:stop]` on all tokens."""
+    def run(
+        self, x: Tensor, start: int = 0, stop: int | None = None, size: Size | None = None, kept: Tensor | None = None
+    ) -> Tensor:
+        """Run `blocks[start:stop]` on tokens from images of `size`, which is the model's own if left out.
+
+        If `spec.can_drop_patches`, only the prefix tokens and the patches whose indices are `kept` (B, n) go on.
+        """
         for block in list(self.blocks)[start:stop]:
             x = block(x)
         return x
 
-    def encode(self, x: Tensor, start: int = 0) -> Tensor:
-        """Run the blocks from `start` on. The result may hold only the tokens that `pool` reads."""
-        return self.run(x, start)
+    def encode(self, x: Tensor, start: int = 0, size: Size | None = None, kept: Tensor | None = None) -> Tensor:
+        """As `run` to the last block, but the result may hold only the tokens that `pool` reads."""
+        return self.run(x, start, None, size, kept)
 
     def pool(self, x: Tensor) -> Tensor:
         return self.norm(x).mean((1, 2))
@@ -56,8 +62,8 @@ class Backbone(nn.Module):
         """The tokens after each of `depths` blocks, shallowest first."""
         x = self.stem(images)
         outputs = []
-        for depth, block in enumerate(self.blocks, 1):
-            x = block(x)
+        for depth in range(1, len(self.blocks) + 1):
+            x = self.run(x, depth - 1, depth, image_size(images))
             if depth in depths:
                 outputs.append(x)
         return outputs

@@ -1,4 +1,4 @@
-"""The pre-norm transformer block, shared by every model."""
+"""The transformer block, shared by every model."""
 
 from collections.abc import Callable
 from functools import partial
@@ -9,7 +9,9 @@ from torch import Tensor, nn
 
 from vitrail.nn.attention import Attention
 from vitrail.nn.merging import Merger
-from vitrail.spec import Activation
+from vitrail.nn.norms import make_norm
+from vitrail.nn.relative import RelativePositions
+from vitrail.spec.backbones import Activation, BlockSpec
 
 
 class QuickGELU(nn.Module):
@@ -24,30 +26,47 @@ ACTIVATIONS: dict[Activation, Callable[[], nn.Module]] = {
     "gelu_tanh": partial(nn.GELU, approximate="tanh"),
     "quick_gelu": QuickGELU,
     "relu": nn.ReLU,
+    "silu": nn.SiLU,
 }
 
 
-class MLP(nn.Module):
-    def __init__(self, width: int, hidden: int, activation: Activation = "gelu") -> None:
+class Gated(nn.Module):
+    """The activation of the first half of the channels, times the second half (Shazeer, 2020)."""
+
+    def __init__(self, activation: nn.Module) -> None:
         super().__init__()
-        self.up = nn.Linear(width, hidden)
-        self.activation = ACTIVATIONS[activation]()
+        self.activation = activation
+
+    def forward(self, x: Tensor) -> Tensor:
+        gate, value = x.chunk(2, dim=-1)
+        return self.activation(gate) * value
+
+
+class MLP(nn.Module):
+    def __init__(self, width: int, hidden: int, spec: BlockSpec = BlockSpec()) -> None:
+        super().__init__()
+        activation = ACTIVATIONS[spec.activation]()
+        self.up = nn.Linear(width, 2 * hidden if spec.gated else hidden)
+        self.activation = Gated(activation) if spec.gated else activation
+        self.norm = make_norm(hidden, spec) if spec.mlp_norm else None
         self.down = nn.Linear(hidden, width)
 
     def forward(self, x: Tensor) -> Tensor:
-        return self.down(self.activation(self.up(x)))
+        x = self.activation(self.up(x))
+        return self.down(self.norm(x) if self.norm else x)
 
 
 class Residual(nn.Module):
-    """x + layer(norm(x)), with layer scale (Touvron et al., 2021) and stochastic depth (Huang et al., 2016)."""
+    """x plus a layer's result, with layer scale (Touvron et al., 2021) and stochastic depth (Huang et al., 2016)."""
 
-    def __init__(self, width: int, layer_scale: bool) -> None:
+    def __init__(self, width: int, spec: BlockSpec) -> None:
         super().__init__()
-        self.scale = nn.Parameter(torch.full((width,), 0.1)) if layer_scale else None
+        self.post_norm = spec.post_norm
+        self.scale = nn.Parameter(torch.full((width,), 0.1)) if spec.layer_scale else None
         self.drop_rate = 0.0
 
     def forward(self, x: Tensor, norm: nn.Module, layer: nn.Module, *arguments: Any) -> Tensor:
-        update = layer(norm(x), *arguments)
+        update = norm(layer(x, *arguments)) if self.post_norm else layer(norm(x), *arguments)
         if update.shape[1] < x.shape[1]:  # the layer answered only for the first tokens
             x = x[:, : update.shape[1]]
         if self.scale is not None:
@@ -59,30 +78,29 @@ class Residual(nn.Module):
 
 
 class Block(nn.Module):
-    """Attention, then an MLP. Each reads the normalised tokens and adds its result to them."""
+    """Attention, then an MLP. Each has a norm, and adds its result to the tokens."""
 
-    def __init__(
-        self,
-        attention: Attention,
-        mlp_ratio: float = 4.0,
-        eps: float = 1e-6,
-        activation: Activation = "gelu",
-        layer_scale: bool = False,
-    ) -> None:
+    def __init__(self, attention: Attention, spec: BlockSpec = BlockSpec()) -> None:
         super().__init__()
         width = attention.width
-        self.norm1 = nn.LayerNorm(width, eps)
+        self.spec = spec
+        self.norm1 = make_norm(width, spec)
         self.attention = attention
-        self.add1 = Residual(width, layer_scale)
-        self.norm2 = nn.LayerNorm(width, eps)
-        self.mlp = MLP(width, round(width * mlp_ratio), activation)
-        self.add2 = Residual(width, layer_scale)
+        self.add1 = Residual(width, spec)
+        self.norm2 = make_norm(width, spec)
+        self.mlp = MLP(width, spec.hidden_width(width), spec)
+        self.add2 = Residual(width, spec)
 
     def forward(
-        self, x: Tensor, bias: Tensor | None = None, first: int | None = None, merger: Merger | None = None
+        self,
+        x: Tensor,
+        bias: Tensor | None = None,
+        first: int | None = None,
+        merger: Merger | None = None,
+        positions: RelativePositions | None = None,
     ) -> Tensor:
         """With `first`, only that many leading tokens are computed. With a `merger`, patches are merged midway."""
-        x = self.add1(x, self.norm1, self.attention, bias, first, merger)
+        x = self.add1(x, self.norm1, self.attention, bias, first, merger, positions)
         if merger:
             x = merger.merge(x)
         return self.add2(x, self.norm2, self.mlp)

@@ -1,4 +1,4 @@
-"""CLIP (Radford et al., 2021): images and texts become vectors of one space, close where they belong together."""
+"""CLIP (Radford et al., 2021) and SigLIP (Zhai et al., 2023): images and texts become vectors of one space."""
 
 import math
 
@@ -10,46 +10,58 @@ from vitrail.nn.attention import Attention
 from vitrail.nn.backbone import build_backbone
 from vitrail.nn.block import Block, initialise
 from vitrail.spec import BackboneSpec, CLIPSpec, ViTSpec
+from vitrail.spec.backbones import BlockSpec
 
 _BASE = ViTSpec(eps=1e-5, activation="quick_gelu", patch_bias=False, norm_before_blocks=True, position_resize="bicubic")
 
 
 class TextTower(nn.Module):
-    """Token ids (B, N) -> unit vectors (B, D). No token sees a later one, so padding changes nothing."""
+    """Token ids (B, N) -> unit vectors (B, D). If it is causal, padding changes nothing."""
 
     def __init__(self, spec: CLIPSpec) -> None:
         super().__init__()
-        self.end_token = spec.end_token
+        self.spec = spec
         self.token_table = nn.Parameter(torch.empty(spec.vocabulary, spec.width).normal_(std=0.02))
         self.position_table = nn.Parameter(torch.empty(spec.context, spec.width).normal_(std=0.01))
-        self.blocks = nn.ModuleList(
-            Block(Attention(spec.width, spec.heads), spec.mlp_ratio, spec.eps, spec.activation)
-            for _ in range(spec.depth)
-        )
+        block = BlockSpec(mlp_ratio=spec.mlp_ratio, eps=spec.eps, activation=spec.activation)
+        self.blocks = nn.ModuleList(Block(Attention(spec.width, spec.heads), block) for _ in range(spec.depth))
         self.norm = nn.LayerNorm(spec.width, spec.eps)
-        self.projection = nn.Linear(spec.width, spec.features, bias=False)
+        self.projection = nn.Linear(spec.width, spec.features, bias=spec.text_bias)
         initialise(self)
 
     def forward(self, tokens: Tensor) -> Tensor:
+        x = F.embedding(tokens, self.token_table) + self.position_table[: tokens.shape[1]]
+        read = self._at_end_token(x, tokens) if self.spec.causal else self._at_last_token(x)
+        return _unit(self.projection(self.norm(read)))
+
+    def _at_end_token(self, x: Tensor, tokens: Tensor) -> Tensor:
         count, length = tokens.shape
-        x = F.embedding(tokens, self.token_table) + self.position_table[:length]
         causal = x.new_full((length, length), -math.inf).triu(1)
         for block in self.blocks:
             x = block(x, causal)
-        ends = (tokens == self.end_token).int().argmax(1)
-        return _unit(self.projection(self.norm(x[torch.arange(count, device=x.device), ends])))
+        ends = (tokens == self.spec.end_token).int().argmax(1)
+        return x[torch.arange(count, device=x.device), ends]
+
+    def _at_last_token(self, x: Tensor) -> Tensor:
+        x = x.flip(1)  # attention ignores order, and the last block can then compute that token alone
+        *earlier, last = self.blocks
+        for block in earlier:
+            x = block(x)
+        return last(x, first=1)[:, 0]
 
 
 class CLIP(nn.Module):
-    """Any image `backbone` with a projection, a `text` tower, and the learned inverse temperature."""
+    """Any image `backbone` with a projection, a `text` tower, and the learned scale and bias of the logits."""
 
     def __init__(self, backbone: BackboneSpec = _BASE, spec: CLIPSpec = CLIPSpec()) -> None:
         super().__init__()
         self.spec = spec
         self.backbone = build_backbone(backbone)
-        self.projection = nn.Linear(backbone.features, spec.features, bias=False)
+        projects = spec.image_projection
+        self.projection = nn.Linear(backbone.features, spec.features, bias=False) if projects else nn.Identity()
         self.text = TextTower(spec)
         self.log_scale = nn.Parameter(torch.full((), math.log(1 / 0.07)))
+        self.logit_bias = nn.Parameter(torch.full((), -10.0)) if spec.sigmoid else None
 
     def embed(self, images: Tensor) -> Tensor:
         """One unit vector an image: (B, spec.features)."""
@@ -58,7 +70,16 @@ class CLIP(nn.Module):
     def forward(self, images: Tensor, tokens: Tensor | None = None) -> Tensor:
         """The logits (B, K) of each image for K texts. Without texts, the images' vectors."""
         vectors = self.embed(images)
-        return vectors if tokens is None else self.log_scale.exp() * vectors @ self.text(tokens).T
+        if tokens is None:
+            return vectors
+        logits = self.log_scale.exp() * vectors @ self.text(tokens).T
+        return logits if self.logit_bias is None else logits + self.logit_bias
+
+    def loss(self, images: Tensor, texts: Tensor, duplicates: Tensor, rows: slice) -> Tensor:
+        """The loss that this kind of model is trained with. The arguments are those of `contrastive_loss`."""
+        if self.logit_bias is None:
+            return contrastive_loss(images, texts, self.log_scale, duplicates, rows)
+        return sigmoid_loss(images, texts, self.log_scale, self.logit_bias, duplicates, rows)
 
 
 def contrastive_loss(
@@ -75,6 +96,18 @@ def contrastive_loss(
         if duplicates is not None:
             logits = logits.masked_fill((duplicates[rows] & (own[:, None] != pairs)).repeat(2, 1), -math.inf)
         return F.cross_entropy(logits, own.repeat(2))
+
+
+def sigmoid_loss(
+    images: Tensor, texts: Tensor, log_scale: Tensor, bias: Tensor, duplicates: Tensor, rows: slice = slice(None)
+) -> Tensor:
+    """As `contrastive_loss`, but each image and text is a yes-or-no question, summed over an image's texts."""
+    pairs = torch.arange(len(images), device=images.device)
+    is_match = pairs[rows, None] == pairs
+    with torch.autocast(images.device.type, enabled=False):
+        logits = log_scale.exp() * images[rows] @ texts.T + bias
+        losses = F.binary_cross_entropy_with_logits(logits, is_match.float(), reduction="none")
+        return losses.masked_fill(duplicates[rows] & ~is_match, 0).sum(1).mean()
 
 
 def _unit(vectors: Tensor) -> Tensor:

@@ -9,6 +9,7 @@ from torch import Tensor, nn
 from vitrail.nn.attention import Attention
 from vitrail.nn.block import MLP
 from vitrail.nn.pyramid import DenseModel
+from vitrail.spec.backbones import BlockSpec
 from vitrail.spec import BackboneSpec, DETRSpec
 
 
@@ -47,7 +48,7 @@ class EncoderLayer(nn.Module):
         super().__init__()
         self.attention = Attention(spec.width, spec.heads)
         self.norm1 = nn.LayerNorm(spec.width)
-        self.mlp = MLP(spec.width, spec.hidden, spec.activation)
+        self.mlp = MLP(spec.width, spec.hidden, BlockSpec(activation=spec.activation))
         self.norm2 = nn.LayerNorm(spec.width)
 
     def forward(self, x: Tensor, positions: Tensor) -> Tensor:
@@ -65,7 +66,7 @@ class DecoderLayer(nn.Module):
         self.norm1 = nn.LayerNorm(spec.width)
         self.cross_attention = Attention(spec.width, spec.heads)
         self.cross_norm = nn.LayerNorm(spec.width)
-        self.mlp = MLP(spec.width, spec.hidden, spec.activation)
+        self.mlp = MLP(spec.width, spec.hidden, BlockSpec(activation=spec.activation))
         self.norm2 = nn.LayerNorm(spec.width)
 
     def forward(self, x: Tensor, queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor | None) -> Tensor:

@@ -14,9 +14,10 @@ from vitrail.nn.attention import Attention
 from vitrail.nn.backbone import gather_tokens
 from vitrail.nn.block import Block, initialise
 from vitrail.nn.positions import Positions
-from vitrail.nn.stems import pad_to_multiple
+from vitrail.nn.stems import image_size, pad_to_multiple
 from vitrail.nn.vit import ViT
 from vitrail.spec import BackboneSpec, MAESpec, Size, ViTSpec
+from vitrail.spec.backbones import BlockSpec
 
 
 class Decoder(nn.Module):
@@ -26,12 +27,11 @@ class Decoder(nn.Module):
         super().__init__()
         self.projection = nn.Linear(encoder.width, spec.width)
         self.mask_token = nn.Parameter(torch.empty(spec.width).normal_(std=0.02))
-        self.prefix = nn.Parameter(torch.zeros(encoder.prefix, spec.width))  # the positions of the encoder's prefix
+        # The positions of the encoder's prefix tokens.
+        self.prefix = nn.Parameter(torch.zeros(encoder.prefix, spec.width)) if encoder.prefix else None
         self.positions = Positions(replace(encoder, width=spec.width))
-        self.blocks = nn.ModuleList(
-            Block(Attention(spec.width, spec.heads), spec.mlp_ratio, encoder.eps, encoder.activation)
-            for _ in range(spec.depth)
-        )
+        block = BlockSpec(mlp_ratio=spec.mlp_ratio, eps=encoder.eps, activation=encoder.activation)
+        self.blocks = nn.ModuleList(Block(Attention(spec.width, spec.heads), block) for _ in range(spec.depth))
         self.norm = nn.LayerNorm(spec.width, encoder.eps)
         self.pixels = nn.Linear(spec.width, encoder.channels * encoder.patch**2)
         initialise(self)
@@ -39,7 +39,9 @@ class Decoder(nn.Module):
     def forward(self, encoded: Tensor, visible: Tensor, hidden: Tensor, grid: Size) -> Tensor:
         # Attention ignores order, so the tokens are never sorted. The hidden ones come first.
         positions = self.positions.at(grid).flatten(0, 1)
-        seen = torch.cat([self.prefix.expand(encoded.shape[0], -1, -1), positions[visible]], dim=1)
+        seen = positions[visible]
+        if self.prefix is not None:
+            seen = torch.cat([self.prefix.expand(encoded.shape[0], -1, -1), seen], dim=1)
         x = torch.cat([self.mask_token + positions[hidden], self.projection(encoded) + seen], dim=1)
         *earlier, last = self.blocks
         for block in earlier:
@@ -55,6 +57,7 @@ class MAE(nn.Module):
         # The decoder copies a ViT's settings, and a convolutional stem would show the encoder the hidden pixels.
         if not isinstance(backbone, ViTSpec) or backbone.stem != "patch":
             raise UsageError("an MAE hides whole patches, so it needs a plain ViT: not a Swin, a ResNet or a hybrid")
+        backbone = replace(backbone, drop_partial_patches=False)  # the whole picture is reconstructed
         self.spec = spec
         self.patch = backbone.patch
         self.channels = backbone.channels
@@ -100,16 +103,17 @@ class MAE(nn.Module):
         grid = self._grid(images)
         shown = int(math.prod(grid) * (1 - self.spec.mask_ratio))
         visible, hidden = order[:, :shown], order[:, shown:]
-        x = self.backbone.run(self.backbone.keep_patches(self.backbone.stem(images), visible))
+        x = self.backbone.run(self.backbone.stem(images), size=image_size(images), kept=visible)
         return self.decoder(self.backbone.norm(x), visible, hidden, grid), hidden
 
     def _grid(self, images: Tensor) -> Size:
-        return self.backbone.spec.grid_at((int(images.shape[2]), int(images.shape[3])))
+        return self.backbone.spec.grid_at(image_size(images))
 
     def _patches(self, images: Tensor) -> Tensor:
         """(B, C, H, W) -> (B, N, P)"""
         rows, columns = self._grid(images)
-        squares = pad_to_multiple(images, self.patch).reshape(-1, self.channels, rows, self.patch, columns, self.patch)
+        padded = pad_to_multiple(images, self.patch)
+        squares = padded.reshape(-1, self.channels, rows, self.patch, columns, self.patch)
         return squares.permute(0, 2, 4, 3, 5, 1).flatten(3).flatten(1, 2)
 
     def _targets(self, patches: Tensor) -> tuple[Tensor, Tensor | float, Tensor | float]:

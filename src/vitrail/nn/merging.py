@@ -10,8 +10,9 @@ from vitrail.nn.backbone import gather_tokens
 class TokenMerging(nn.Module):
     """Groups the patches by their keys and by the class token's attention, and averages each group."""
 
-    def __init__(self, prefix: int) -> None:
+    def __init__(self, prefix: int, class_token: bool = True) -> None:
         super().__init__()
+        self.class_token = class_token  # if there is none, the mean of all queries stands in for its query
         self.prefix = prefix  # these leading tokens are never merged
 
     def forward(self, x: Tensor, q: Tensor, k: Tensor, sizes: Tensor, keep: int) -> tuple[Tensor, Tensor, Tensor]:
@@ -20,7 +21,7 @@ class TokenMerging(nn.Module):
         Returns the new tokens, their sizes, and the group that each patch joined.
         """
         with torch.no_grad():
-            logits, directions = self.scores(q, k)
+            logits, directions = self.scores(q if self.class_token else q.mean(2, keepdim=True), k)
             importance = (logits + sizes.log()[:, None]).softmax(-1).mean(1)
             groups = assign_groups(importance[:, self.prefix :], directions[:, self.prefix :], keep)
         return *self.average(x, sizes, groups, keep), groups
@@ -36,6 +37,8 @@ class TokenMerging(nn.Module):
         weights = (groups[:, None] == torch.arange(keep, device=x.device)[:, None]) * sizes[:, None, prefix:]
         totals = weights.sum(-1).clamp(min=1e-6)  # a group is empty if its centre has the same key as another centre
         means = (weights / totals[..., None]).to(x.dtype) @ x[:, prefix:]
+        if not prefix:
+            return means, totals
         return torch.cat([x[:, :prefix], means], dim=1), torch.cat([sizes[:, :prefix], totals], dim=1)
 
 

@@ -3,7 +3,11 @@
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from vitrail.spec import ViTSpec
+from vitrail.spec import Size, ViTSpec
+
+
+def image_size(images: Tensor) -> Size:
+    return int(images.shape[2]), int(images.shape[3])
 
 
 def pad_to_multiple(images: Tensor, multiple: int) -> Tensor:
@@ -11,6 +15,13 @@ def pad_to_multiple(images: Tensor, multiple: int) -> Tensor:
     below = -images.shape[-2] % multiple
     right = -images.shape[-1] % multiple
     return F.pad(images, (0, right, 0, below)) if below or right else images
+
+
+def covering(maps: Tensor, size: Size, stride: int) -> Tensor:
+    """Feature maps (B, C, H, W) that cover an image of `size`: a dropped partial patch takes its neighbour's value."""
+    below = int(maps.shape[2] * stride < size[0])
+    right = int(maps.shape[3] * stride < size[1])
+    return F.pad(maps, (0, right, 0, below), mode="replicate") if below or right else maps
 
 
 class PatchStem(nn.Module):

@@ -1,4 +1,4 @@
-"""The Swin Transformer (Liu et al., 2021). Tokens stay on their grid, (B, H, W, D), from the stem to the pooling."""
+"""The Swin Transformer (Liu et al., 2021) and Swin V2. Tokens stay on their grid, (B, H, W, D), in every block."""
 
 import math
 
@@ -8,6 +8,7 @@ from torch import Tensor, nn
 
 from vitrail.nn.backbone import Backbone, linear_head
 from vitrail.nn.block import Block, initialise
+from vitrail.nn.cosine import CosineWindowAttention
 from vitrail.nn.stems import PatchStem
 from vitrail.nn.windows import WindowAttention
 from vitrail.spec import SwinSpec
@@ -26,9 +27,10 @@ class SwinStem(nn.Module):
 class PatchMerging(nn.Module):
     """Each 2x2 group of tokens becomes one of twice the width."""
 
-    def __init__(self, width: int, eps: float) -> None:
+    def __init__(self, width: int, eps: float, post_norm: bool = False) -> None:
         super().__init__()
-        self.norm = nn.LayerNorm(4 * width, eps)
+        self.post_norm = post_norm
+        self.norm = nn.LayerNorm((2 if post_norm else 4) * width, eps)
         self.reduction = nn.Linear(4 * width, 2 * width, bias=False)
 
     def forward(self, x: Tensor) -> Tensor:
@@ -36,8 +38,8 @@ class PatchMerging(nn.Module):
         if height % 2 or width % 2:
             x = F.pad(x, (0, 0, 0, width % 2, 0, height % 2))
         groups = x.reshape(-1, math.ceil(height / 2), 2, math.ceil(width / 2), 2, channels)
-        groups = groups.permute(0, 1, 3, 4, 2, 5)  # each group is read column by column
-        return self.reduction(self.norm(groups.flatten(3)))
+        groups = groups.permute(0, 1, 3, 4, 2, 5).flatten(3)  # each group is read column by column
+        return self.norm(self.reduction(groups)) if self.post_norm else self.reduction(self.norm(groups))
 
 
 class Swin(Backbone, spec=SwinSpec):
@@ -50,13 +52,11 @@ class Swin(Backbone, spec=SwinSpec):
         self.spec = spec
         self.stem = SwinStem(spec)
         self.blocks = nn.ModuleList()
-        for stage, (depth, heads, window) in enumerate(zip(spec.depths, spec.heads, spec.windows, strict=True)):
-            width = spec.stages[stage].width
+        for stage, depth in enumerate(spec.depths):
             if stage:
-                self.blocks.append(PatchMerging(width // 2, spec.eps))
+                self.blocks.append(PatchMerging(spec.stages[stage - 1].width, spec.eps, spec.post_norm))
             for index in range(depth):
-                attention = WindowAttention(width, heads, window, shifted=index % 2 == 1)
-                self.blocks.append(Block(attention, spec.mlp_ratio, spec.eps))
+                self.blocks.append(Block(_attention(spec, stage, shifted=index % 2 == 1), spec.block))
         self.norm = nn.LayerNorm(spec.features, spec.eps)
         self.head = linear_head(spec.features, classes)
         initialise(self)
@@ -71,6 +71,13 @@ class Swin(Backbone, spec=SwinSpec):
             if name in weights:
                 weights[name] = _resize_bias_table(weights[name], window)
         return weights
+
+
+def _attention(spec: SwinSpec, stage: int, shifted: bool) -> WindowAttention:
+    arguments = (spec.stages[stage].width, spec.heads[stage], spec.windows[stage], shifted, spec.masked)
+    if spec.cosine_attention:
+        return CosineWindowAttention(*arguments, bias_window=(spec.bias_windows or spec.windows)[stage])
+    return WindowAttention(*arguments)
 
 
 def _resize_bias_table(table: Tensor, window: int) -> Tensor:

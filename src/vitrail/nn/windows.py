@@ -12,8 +12,9 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from vitrail.nn.attention import Attention
+from vitrail.spec import SwinSpec
 
-MASKED = -100.0  # added to the logit of a pair that the shift has wrapped together
+MASKED = SwinSpec.masked
 
 
 class Layout(NamedTuple):
@@ -52,11 +53,11 @@ def relative_offsets(window: int) -> np.ndarray:
 class WindowAttention(Attention):
     """Attention on a grid (B, H, W, D) of any size, inside windows, with a learned bias for each relative position."""
 
-    def __init__(self, width: int, heads: int, window: int, shifted: bool) -> None:
-        super().__init__(width, heads)
+    def __init__(self, width: int, heads: int, window: int, shifted: bool, masked: float = MASKED) -> None:
+        super().__init__(width, heads, bias_rows=(2 * window - 1) ** 2)
         self.window = window
         self.shift = window // 2 if shifted else 0
-        self.bias_table = nn.Parameter(torch.empty((2 * window - 1) ** 2, heads).normal_(std=0.02))
+        self.masked = masked
 
     def forward(self, x: Tensor, *_: Any, **__: Any) -> Tensor:
         height, width, channels = (int(side) for side in x.shape[1:])
@@ -70,12 +71,17 @@ class WindowAttention(Attention):
     def bias(self, regions: np.ndarray, batch: int) -> Tensor:
         """Relative position bias plus region mask: (B M, h, w², w²), or (1, h, w², w²) where nothing is masked."""
         tokens = self.window**2
-        bias = self.gather(self.bias_table.T, relative_offsets(self.window)).view(1, self.heads, tokens, tokens)
+        bias = self.gather(self.offset_biases().T, relative_offsets(self.window)).view(1, self.heads, tokens, tokens)
         if not self.shift:
             return bias
         region = torch.from_numpy(regions).to(bias.device)
         apart = region[:, None, :, None] != region[:, None, None, :]
-        return (bias + apart.to(bias.dtype) * MASKED).repeat(batch, 1, 1, 1)
+        return (bias + apart.to(bias.dtype) * self.masked).repeat(batch, 1, 1, 1)
+
+    def offset_biases(self) -> Tensor:
+        """((2w - 1)², h)"""
+        assert self.bias_table is not None
+        return self.bias_table
 
     @staticmethod
     def gather(x: Tensor, indices: np.ndarray) -> Tensor:

@@ -27,4 +27,4 @@ def activations(spec: BackboneSpec, size: Size, training: bool) -> int:
         most = max(so_far + layer.working // 2 for so_far, layer in zip(saved, costs, strict=True))
     else:
         most = max(layer.working for layer in costs)
-    return _BYTES * (3 * size[0] * size[1] + most)
+    return _BYTES * (spec.channels * size[0] * size[1] + most)

@@ -33,4 +33,9 @@ class CLIPSpec:
     activation: Activation = "quick_gelu"
     vocabulary: int = 49408
     context: int = 77  # the most tokens that a text can have
-    end_token: int = 49407  # a text's vector is read where this first stands
+    end_token: int = 49407  # a causal tower reads a text's vector where this first stands
+    # SigLIP differs from CLIP in the next four.
+    causal: bool = True  # if not, every text is padded to the whole context, and its vector is read at the last token
+    image_projection: bool = True  # if not, the backbone's pooled vector is the image's vector
+    text_bias: bool = False  # in the text tower's projection
+    sigmoid: bool = False  # each pair has its own probability, with a learned bias, in place of a softmax over texts

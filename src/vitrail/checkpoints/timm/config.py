@@ -1,12 +1,12 @@
 """timm's config.json."""
 
-from dataclasses import replace
 from typing import Literal
 
+from vitrail.checkpoints.channels import with_stored_channels
 from vitrail.checkpoints.labels import with_classifier
 from vitrail.checkpoints.tables import Config, Shapes, pair, refuse
-from vitrail.checkpoints.timm.architectures import named, with_arguments
-from vitrail.spec import Preprocess, Spec, ViTSpec
+from vitrail.checkpoints.timm.architectures import backbone, named, with_stored_norm
+from vitrail.spec import Preprocess, Spec
 
 CROP_MODES: dict[str, Literal["crop", "squash"]] = {"center": "crop", "squash": "squash"}
 
@@ -22,10 +22,10 @@ def describe(config: Config, shapes: Shapes) -> Spec:
     preprocess = _preprocess(settings, usual.preprocess)
     if "img_size" in arguments and settings.get("fixed_input_size"):
         preprocess = preprocess.at(pair(arguments["img_size"]))
-    backbone = with_arguments(usual.backbone, arguments, pair(arguments.get("img_size") or preprocess.size))
-    if isinstance(backbone, ViTSpec) and backbone.pooling == "mean_then_norm" and "norm.weight" in shapes:
-        backbone = replace(backbone, pooling="mean")
-    spec = Spec(backbone=backbone, preprocess=preprocess)
+    arguments["img_size"] = arguments.get("img_size") or preprocess.size
+    arguments.setdefault("in_chans", (settings.get("input_size") or [3])[0])
+    spec = Spec(backbone=with_stored_norm(backbone(config["architecture"], arguments), shapes), preprocess=preprocess)
+    spec = with_stored_channels(spec, shapes)
     classes = settings.get("num_classes", 1000)
     return with_classifier(spec, shapes, classes, _labels(settings), config.get("problem_type"))
 
@@ -35,9 +35,7 @@ def _preprocess(settings: Config, usual: Preprocess) -> Preprocess:
     interpolation = settings.get("interpolation", usual.filter)
     if interpolation not in ("bilinear", "bicubic"):
         refuse(f"the interpolation {interpolation}")
-    channels, *size = settings.get("input_size") or (3, *pair(usual.size))
-    if channels != 3:
-        refuse(f"an input of {channels} channels")
+    size = settings["input_size"][1:] if settings.get("input_size") else usual.size
     return Preprocess(
         size=pair(size),
         fit=CROP_MODES.get(crop_mode) or refuse(f"the crop mode {crop_mode}"),

@@ -10,7 +10,7 @@ from importlib import import_module
 from types import ModuleType
 
 from vitrail.checkpoints.repository import Folder, read_json
-from vitrail.checkpoints.tables import Config
+from vitrail.checkpoints.tables import Config, refuse
 from vitrail.errors import VitrailError
 
 _MODULES = {
@@ -18,15 +18,22 @@ _MODULES = {
     "deit": "vit",
     "dinov2": "vit",
     "dinov2_with_registers": "vit",
+    "dinov3_vit": "dinov3",
+    "beit": "beit",
     "swin": "swin",
+    "swinv2": "swin",
     "resnet": "resnet",
     "vit_mae": "mae",
     "clip": "clip",
+    "siglip": "siglip",
+    "siglip_vision_model": "siglip",
     "detr": "detr",
 }
 
 
 def layout(model_type: str) -> ModuleType:
+    if model_type.startswith("siglip2"):
+        refuse("SigLIP 2 with a number of patches in place of an image size (NaFlex)")
     if model_type not in _MODULES:
         raise VitrailError(f"the architecture {model_type} is not supported; these are: {', '.join(_MODULES)}")
     return import_module(f"{__name__}.{_MODULES[model_type]}")

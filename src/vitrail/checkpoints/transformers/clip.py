@@ -12,7 +12,7 @@ from vitrail.spec import CLIPSpec, Spec, ViTSpec
 EXTRAS = (TOKENIZER,)
 
 _TOWER_DEFAULTS = {"hidden_act": "quick_gelu", "layer_norm_eps": 1e-5}
-_TABLE: Table = {
+TABLE: Table = {
     "^vision_model": "backbone",
     "embeddings.patch_embedding": "stem.patches.projection",
     "embeddings.class_embedding": "class_token",
@@ -39,21 +39,9 @@ _TABLE: Table = {
 def describe(config: Config, processor: Config, shapes: Shapes) -> Spec:
     vision = {"patch_size": 32, **_tower(config, "vision")}
     text = _tower(config, "text")
-    width = text.get("hidden_size", 512)
-    vocabulary = text.get("vocab_size", 49408)
-    end_token = text.get("eos_token_id", 49407)
-    head = CLIPSpec(
-        features=config.get("projection_dim", 512),
-        width=width,
-        depth=text.get("num_hidden_layers", 12),
-        heads=text.get("num_attention_heads", 8),
-        mlp_ratio=text.get("intermediate_size", 2048) / width,
-        eps=text["layer_norm_eps"],
-        activation=settings.activation(text["hidden_act"]),
-        vocabulary=vocabulary,
-        context=text.get("max_position_embeddings", 77),
-        end_token=vocabulary - 1 if end_token == 2 else end_token,  # older files say 2 and mean the highest token
-    )
+    head = text_tower(text, CLIPSpec(features=config.get("projection_dim", 512)))
+    end_token = text.get("eos_token_id", head.end_token)  # older files say 2 and mean the highest token
+    head = replace(head, end_token=head.vocabulary - 1 if end_token == 2 else end_token)
     fallback = MODELS["clip_base"].spec.preprocess.at(pair(vision.get("image_size", 224)))
     return Spec(
         backbone=replace(vit.backbone(vision), patch_bias=False, norm_before_blocks=True),
@@ -62,10 +50,30 @@ def describe(config: Config, processor: Config, shapes: Shapes) -> Spec:
     )
 
 
+def text_tower(text: Config, usual: CLIPSpec) -> CLIPSpec:
+    """The `usual` tower, with the settings that `text` gives."""
+    width = text.get("hidden_size", usual.width)
+    return replace(
+        usual,
+        width=width,
+        depth=text.get("num_hidden_layers", usual.depth),
+        heads=text.get("num_attention_heads", usual.heads),
+        mlp_ratio=text.get("intermediate_size", usual.width * usual.mlp_ratio) / width,
+        eps=text["layer_norm_eps"],
+        activation=settings.activation(text["hidden_act"]),
+        vocabulary=text.get("vocab_size", usual.vocabulary),
+        context=text.get("max_position_embeddings", usual.context),
+    )
+
+
 def convert(tensors: Tensors, spec: Spec) -> Tensors:
     assert isinstance(spec.backbone, ViTSpec)
-    backbone, others = split(tables.join_qkv(rename(tensors, _TABLE)), "backbone.")
-    return prefixed(tables.join_prefix(backbone, spec.backbone), "backbone.") | others
+    return join_towers(rename(tensors, TABLE), spec.backbone)
+
+
+def join_towers(renamed: Tensors, spec: ViTSpec) -> Tensors:
+    backbone, others = split(renamed, "backbone.")
+    return prefixed(tables.finish_vit(backbone, spec), "backbone.") | tables.join_projections(others)
 
 
 def _tower(config: Config, name: str) -> Config:

@@ -48,7 +48,7 @@ def convert(tensors: Tensors, spec: Spec) -> Tensors:
     backbone, head = split(tensors, "model.backbone.conv_encoder.model.")
     convert_backbone = timm.convert if "conv1.weight" in backbone else resnet.convert
     backbone = convert_backbone(backbone, Spec(backbone=spec.backbone))
-    return prefixed(backbone, "backbone.") | tables.join_qkv(rename(head, _TABLE))
+    return prefixed(backbone, "backbone.") | tables.join_projections(rename(head, _TABLE))
 
 
 def _backbone(config: Config) -> ResNetSpec:

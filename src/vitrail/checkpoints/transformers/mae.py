@@ -1,7 +1,8 @@
 """transformers' ViTMAE, with or without its decoder."""
 
 from vitrail.catalog import MODELS
-from vitrail.checkpoints.tables import Config, Shapes, Table, Tensors, join_qkv, pair, prefixed, refuse, rename, split
+from vitrail.checkpoints import tables
+from vitrail.checkpoints.tables import Config, Shapes, Table, Tensors, pair, prefixed, refuse, rename, split
 from vitrail.checkpoints.transformers import settings, vit
 from vitrail.spec import MAESpec, Spec, ViTSpec
 
@@ -30,7 +31,7 @@ def convert(tensors: Tensors, spec: Spec) -> Tensors:
     if spec.head is None:
         return vit.convert(tensors, spec)
     stored, encoder = split(tensors, "decoder.")
-    decoder = join_qkv(rename(stored, _DECODER))
+    decoder = tables.join_projections(rename(stored, _DECODER))
     positions = decoder.pop("decoder_pos_embed")[0]
     decoder["prefix"] = positions[:1]
     decoder["positions.table"] = positions[1:].unflatten(0, spec.backbone.grid)

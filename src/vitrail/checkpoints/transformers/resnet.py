@@ -1,5 +1,7 @@
 """transformers' ResNet."""
 
+from dataclasses import replace
+
 from vitrail.checkpoints.tables import Config, Shapes, Table, Tensors, rename, require, stage_blocks
 from vitrail.checkpoints.transformers import settings
 from vitrail.spec import Preprocess, ResNetSpec, Spec
@@ -19,9 +21,9 @@ _TABLE: Table = {
 def backbone(config: Config) -> ResNetSpec:
     first, second, third, fourth = config.get("depths", ResNetSpec.depths)
     spec = ResNetSpec(depths=(first, second, third, fourth), bottleneck=config.get("layer_type") != "basic")
-    require(config, num_channels=3, embedding_size=64, hidden_sizes=[stage.width for stage in spec.stages])
+    require(config, embedding_size=64, hidden_sizes=[stage.width for stage in spec.stages])
     require(config, hidden_act="relu", downsample_in_first_stage=False, downsample_in_bottleneck=False)
-    return spec
+    return replace(spec, channels=config.get("num_channels", 3))
 
 
 def describe(config: Config, processor: Config, shapes: Shapes) -> Spec:

@@ -21,6 +21,8 @@ _ACTIVATIONS: dict[str, Activation] = {
     "gelu_pytorch_tanh": "gelu_tanh",
     "quick_gelu": "quick_gelu",
     "relu": "relu",
+    "silu": "silu",
+    "swish": "silu",
 }
 _FILTERS: dict[int, Literal["bilinear", "bicubic"]] = {2: "bilinear", 3: "bicubic"}  # by Pillow's numbers
 
@@ -34,6 +36,9 @@ _PROCESSORS: dict[str, dict[str, Any]] = {
     "DeiT": _VIT | _CROP | {"size": 256},
     "Bit": _CLIP,
     "CLIP": _CLIP,
+    "Siglip": _VIT | {"resample": 3},
+    "DINOv3ViT": _VIT | _IMAGENET,
+    "Beit": _VIT | {"resample": 3, "crop_size": 224},
     "ConvNext": _VIT | {"size": 384, "resample": 3, "default_to_square": False, "crop_pct": 0.875},
     "Detr": _VIT | _IMAGENET | {"size": 800, "max_size": 1333, "default_to_square": False, "do_pad": True},
 }
@@ -85,12 +90,11 @@ def preprocess(processor: Config, default_kind: str, fallback: Preprocess) -> Pr
     return result
 
 
-def _per_channel(settings: Config, name: str, identity: float) -> tuple[float, float, float]:
+def _per_channel(settings: Config, name: str, identity: float) -> Any:
     """A mean or a standard deviation, for pixels from 0 to 1. It is `identity` if the processor does not normalise."""
     scale = 255 * settings.get("rescale_factor", 1 / 255) if settings.get("do_rescale", True) else 255
     values = settings[name] if settings.get("do_normalize", True) else identity
-    red, green, blue = values if isinstance(values, list | tuple) else [values] * 3
-    return red / scale, green / scale, blue / scale
+    return tuple(value / scale for value in (values if isinstance(values, list | tuple) else [values]))
 
 
 def _with_resizing(base: Preprocess, settings: Config, kind: str) -> Preprocess:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from vitrail.catalog import MODELS
 from vitrail.checkpoints import tables
-from vitrail.checkpoints.tables import Config, Shapes, Table, Tensors, pair, rename, require, square_patch
+from vitrail.checkpoints.tables import Config, Shapes, Table, Tensors, pair, rename, square_patch
 from vitrail.checkpoints.transformers import settings
 from vitrail.spec import Spec, ViTSpec
 
@@ -25,9 +25,14 @@ BLOCK: Table = {
     "output.dense": "mlp.down",
     "mlp.fc1": "mlp.up",
     "mlp.fc2": "mlp.down",
+    "gate_proj": "gate",
+    "up_proj": "value",
+    "down_proj": "down",
+    "weights_in": "up",
+    "weights_out": "down",
     "layer_scale2.lambda1": "add2.scale",
 }
-_TABLE: Table = {
+TABLE: Table = {
     **dict.fromkeys(["^vit", "^deit", "^dinov2", "^dinov2_with_registers"], ""),
     "embeddings.patch_embeddings.projection": "stem.patches.projection",
     "embeddings.position_embeddings": "positions",
@@ -48,21 +53,19 @@ _TABLE: Table = {
 
 def backbone(config: Config) -> ViTSpec:
     """The plain ViT that a configuration describes."""
-    require(config, num_channels=3, use_swiglu_ffn=False)
     width = config.get("hidden_size", 768)
-    patch = square_patch(config.get("patch_size", 16))
-    rows, columns = (side // patch for side in pair(config.get("image_size", 224)))
-    return ViTSpec(
+    spec = ViTSpec(
+        channels=config.get("num_channels", 3),
         width=width,
         depth=config.get("num_hidden_layers", 12),
         heads=config.get("num_attention_heads", 12),
         mlp_ratio=config.get("intermediate_size", 3072) / width,
-        patch=patch,
-        grid=(rows, columns),
+        patch=square_patch(config.get("patch_size", 16)),
         eps=config.get("layer_norm_eps", 1e-12),
         activation=settings.activation(config.get("hidden_act", "gelu")),
         position_resize="bicubic",
     )
+    return tables.with_grid_for(spec, pair(config.get("image_size", 224)))
 
 
 def describe(config: Config, processor: Config, shapes: Shapes) -> Spec:
@@ -82,12 +85,12 @@ def describe(config: Config, processor: Config, shapes: Shapes) -> Spec:
 
 def convert(tensors: Tensors, spec: Spec) -> Tensors:
     assert isinstance(spec.backbone, ViTSpec)
-    return tables.join_prefix(tables.join_qkv(rename(tensors, _TABLE)), spec.backbone)
+    return tables.finish_vit(rename(tensors, TABLE), spec.backbone)
 
 
 def _dinov2(config: Config, shapes: Shapes) -> ViTSpec:
     has_registers = config["model_type"] == "dinov2_with_registers"
-    return replace(
+    spec = replace(
         backbone({"layer_norm_eps": 1e-6, "patch_size": 16 if has_registers else 14, **config}),
         mlp_ratio=float(config.get("mlp_ratio", 4)),
         layer_scale=True,
@@ -95,3 +98,8 @@ def _dinov2(config: Config, shapes: Shapes) -> ViTSpec:
         pooling="class_and_mean" if settings.has_classifier(config, shapes) else "class",
         position_resize="bicubic_antialiased" if has_registers else "bicubic",
     )
+    if not config.get("use_swiglu_ffn"):
+        return spec
+    hidden = int(spec.hidden_width(spec.width) * 2 / 3)
+    hidden += -hidden % 8
+    return replace(spec, gated=True, activation="silu", mlp_ratio=hidden / spec.width)

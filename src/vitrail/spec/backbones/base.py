@@ -35,7 +35,6 @@ class BackboneSpec(ABC):
     global_attention: ClassVar[bool] = False  # whether every token attends to all the others
     can_drop_patches: ClassVar[bool] = False  # whether the blocks can run on any subset of the patches
     any_size_graph: ClassVar[bool] = False  # whether one exported graph takes inputs of every size
-    cheaper_settings: ClassVar[tuple[Setting, ...]] = ()  # the arguments of `cheaper`
 
     @property
     @abstractmethod
@@ -70,6 +69,11 @@ class BackboneSpec(ABC):
     def pools_patches(self) -> bool:
         """Whether the pooling reads the patches."""
         return True
+
+    @property
+    def cheaper_settings(self) -> tuple[Setting, ...]:
+        """The arguments of `cheaper`."""
+        return ()
 
     @property
     def approximation(self) -> str:

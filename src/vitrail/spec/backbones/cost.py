@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 
+from vitrail.spec.backbones.block import BlockSpec
 from vitrail.spec.preprocess import Size
 
 
@@ -28,21 +29,26 @@ class Layer:
         return replace(self, **{name: getattr(self, name) + amount for name, amount in amounts.items()})
 
 
-def block(stage: str, shape: tuple[int, ...], queries: int, keys: int, heads: int, mlp_ratio: float) -> Layer:
+def block(stage: str, shape: tuple[int, ...], queries: int, keys: int, heads: int, spec: BlockSpec) -> Layer:
     """A transformer block: each of `queries` tokens attends to `keys` others, and those of `shape` enter the MLP."""
     tokens = math.prod(shape[:-1])
     width = shape[-1]
-    hidden = round(width * mlp_ratio)
+    hidden = spec.hidden_width(width)
+    projected = 2 * hidden if spec.gated else hidden
+    mlp_weights = width * (projected + hidden)
+    inner_normed = spec.attention_norm * width + spec.mlp_norm * hidden
+    normed = 2 * width + inner_normed + spec.qk_norm * 2 * (width // heads)
+    scaled = spec.layer_scale * 2 * width
     attention_macs = 2 * queries * keys * width
     return Layer(
         stage=stage,
         shape=shape,
-        parameters=4 * width**2 + 2 * width * hidden + 9 * width + hidden,
-        macs=4 * queries * width**2 + attention_macs + 2 * tokens * width * hidden,
+        parameters=4 * width**2 + mlp_weights + 5 * width + projected + spec.norm_parameters(normed) + scaled,
+        macs=4 * queries * width**2 + attention_macs + tokens * mlp_weights,
         attention_macs=attention_macs,
         heads=heads,
-        working=max(7 * queries * width, tokens * (3 * width + 2 * hidden)),
-        saved=6 * queries * width + tokens * (2 * width + 2 * hidden),
+        working=max(7 * queries * width, tokens * (3 * width + 2 * projected)),
+        saved=queries * ((6 + 2 * spec.qk_norm) * width + scaled) + tokens * (2 * width + 2 * projected + inner_normed),
     )
 
 
