@@ -1,6 +1,6 @@
 """Load each of timm's pretrained ViT, DeiT, EVA, BEiT and Swin architectures, and compare its answers with timm's.
 
-    python benchmarks/timm_models.py [PATTERN] [--full] [--unpublished]
+    python benchmarks/timm_models.py [PATTERN...] [--full] [--unpublished]
 
 Nothing is downloaded: each architecture is built once with every parameter randomised, and saved by timm. Two checks
 follow. At its full size, on the meta device, every tensor must have the shape that vitrail expects from the name alone.
@@ -31,11 +31,11 @@ TOLERANCE = 1e-3
 CLASSES = 10
 
 
-def architectures(pattern: str, published: bool) -> dict[tuple[str, bool], list[str]]:
+def architectures(patterns: list[str], published: bool) -> dict[tuple[str, bool], list[str]]:
     """The checkpoints of each architecture. Those that timm notes as trained with QuickGELU are a second one."""
     found = defaultdict(list)
     for module in MODULES:
-        for name in timm.list_models(pattern, module=module, pretrained=published):
+        for name in timm.list_models(patterns, module=module, pretrained=published):
             notes = getattr(timm.models.get_pretrained_cfg(name), "notes", None)
             found[name.partition(".")[0], "natively QuickGELU" in str(notes)].append(name)
     return found
@@ -89,7 +89,7 @@ def difference(name: str, arguments: dict[str, Any], folder: Path) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("pattern", nargs="?", default="*")
+    parser.add_argument("patterns", nargs="*")
     parser.add_argument("--full", action="store_true")
     parser.add_argument("--unpublished", action="store_true", help="every architecture, with weights or without")
     options = parser.parse_args()
@@ -97,7 +97,7 @@ def main() -> None:
     torch.manual_seed(0)
     counts: Counter[str] = Counter()
     largest = 0.0
-    for (architecture, quick_gelu), names in architectures(options.pattern, not options.unpublished).items():
+    for (architecture, quick_gelu), names in architectures(options.patterns, not options.unpublished).items():
         with tempfile.TemporaryDirectory() as folder:
             with torch.device("meta"):
                 model = timm.create_model(names[0], num_classes=CLASSES)

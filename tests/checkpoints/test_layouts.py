@@ -72,6 +72,13 @@ TRANSFORMERS = [
     ("Dinov2Model", SMALL),
     ("Dinov2WithRegistersForImageClassification", SMALL),
     ("Dinov2WithRegistersModel", SMALL),
+    ("Dinov2Model", SMALL | {"use_swiglu_ffn": True}),
+    ("DINOv3ViTModel", PLAIN | {"num_register_tokens": 2}),
+    ("DINOv3ViTModel", PLAIN | {"use_gated_mlp": True, "hidden_act": "silu", "query_bias": False, "value_bias": False}),
+    ("BeitForImageClassification", PLAIN | {"use_relative_position_bias": True}),
+    ("BeitModel", PLAIN | {"use_shared_relative_position_bias": True, "use_mean_pooling": False}),
+    ("SiglipVisionModel", PLAIN),
+    ("Swinv2ForImageClassification", HF_SWIN | {"pretrained_window_sizes": [3, 0]}),
     ("SwinForImageClassification", HF_SWIN),
     ("SwinModel", HF_SWIN),
     ("ResNetForImageClassification", {"depths": [1, 2, 1, 1]}),
@@ -85,7 +92,7 @@ def test_transformers(tmp_path, name, settings):
     peer.save_pretrained(tmp_path)
     checkpoint = open_checkpoint(tmp_path)
     assert_same(checkpoint, hf_answer(peer))
-    resizing = {"interpolate_pos_encoding": True} if name.startswith(("ViT", "DeiT")) else {}
+    resizing = {"interpolate_pos_encoding": True} if name.startswith(("ViT", "DeiT", "Siglip")) else {}
     assert_same(checkpoint, hf_answer(peer, **resizing), (32, 48))
 
     (tmp_path / "model.safetensors").unlink()
@@ -108,6 +115,8 @@ def test_shards_in_half_precision_with_labels(tmp_path):
     ("name", "settings"),
     [
         ("ViT", {}),
+        ("Siglip", {}),
+        ("Beit", {}),
         ("ViT", {"size": {"height": 64, "width": 96}, "do_normalize": False}),
         ("ViT", {"do_rescale": False, "image_mean": [120, 110, 100], "image_std": [60, 61, 62]}),
         ("DeiT", {}),
@@ -171,8 +180,8 @@ def test_the_published_sizes_are_the_libraries_own(tmp_path):
     """Shapes do not show the number of heads, so it is compared too."""
     from vitrail.checkpoints.timm.architectures import named
 
-    names = [name for name in timm.list_models(["vit_*", "deit*", "swin_*", "resnet*"]) if named(name)]
-    assert len(names) > 60
+    names = [name for name in timm.list_models() if named(name)]
+    assert len(names) > 250
     for name in names:
         ours, theirs = named(name).backbone, {}
         module = sys.modules[timm.models.model_entrypoint(name).__module__]
@@ -180,7 +189,10 @@ def test_the_published_sizes_are_the_libraries_own(tmp_path):
             patch.setattr(module, "build_model_with_cfg", lambda *_, theirs=theirs, **given: theirs.update(given))
             timm.models.model_entrypoint(name)()
         fields = {"embed_dim": "width", "depth": "depth", "depths": "depths", "layers": "depths", "num_heads": "heads"}
-        fields |= {"patch_size": "patch", "mlp_ratio": "mlp_ratio", "reg_tokens": "registers"}
+        fields |= {"patch_size": "patch", "reg_tokens": "registers", "num_reg_tokens": "registers"}
+        fields |= {"class_token": "class_token", "attn_pool_num_heads": "pool_heads"}
+        if "mlp_ratio" in theirs and not ours.gated:
+            assert ours.hidden_width(ours.width) == int(ours.width * theirs["mlp_ratio"]), name
         assert all(getattr(ours, fields[key]) == theirs[key] for key in fields.keys() & theirs.keys()), name
 
 
@@ -281,16 +293,16 @@ def test_a_mismatch_is_reported_from_both_sides(tmp_path):
 @pytest.mark.parametrize(
     ("config", "cause"),
     [
-        ({"model_type": "swinv2"}, "swinv2"),
+        ({"model_type": "siglip2"}, "NaFlex"),
         ({"model_type": "swin", "use_absolute_embeddings": True}, "use_absolute_embeddings"),
-        ({"model_type": "dinov2", "use_swiglu_ffn": True}, "swiglu"),
-        ({"model_type": "vit", "hidden_act": "silu"}, "silu"),
+        ({"model_type": "beit", "architectures": ["BeitForSemanticSegmentation"]}, "UPerNet"),
+        ({"model_type": "vit", "hidden_act": "mish"}, "mish"),
         ({"model_type": "resnet", "downsample_in_bottleneck": True}, "downsample_in_bottleneck"),
-        ({"architecture": "swinv2_tiny_window8_256"}, "swinv2"),
+        ({"architecture": "swinv2_cr_tiny_224"}, "swinv2_cr"),
         ({"architecture": "resnet50d"}, "resnet50d"),
-        ({"architecture": "vit_base_patch16_siglip_224"}, "siglip"),
-        ({"architecture": "vit_tiny_patch16_224", "model_args": {"qk_norm": True}}, "qk_norm"),
-        ({"architecture": "vit_tiny_patch16_224", "model_args": {"norm_layer": "rmsnorm"}}, "rmsnorm"),
+        ({"architecture": "vit_base_patch16_rope_mixed_224"}, "rope_mixed"),
+        ({"architecture": "vit_tiny_patch16_224", "model_args": {"attn_layer": "diff"}}, "attn_layer"),
+        ({"architecture": "vit_tiny_patch16_224", "model_args": {"norm_layer": "simplenorm"}}, "simplenorm"),
         ({"architecture": "resnet18", "global_pool": "max"}, "max"),
     ],
 )
@@ -303,8 +315,7 @@ def test_an_unsupported_configuration_is_refused_by_name(tmp_path, config, cause
 @pytest.mark.parametrize(
     ("name", "arguments", "cause"),
     [
-        ("swinv2_tiny_window8_256", TIMM_SWIN, "Swin V2"),
-        ("vit_tiny_patch16_224", TIMM_VIT | {"qk_norm": True}, "qk-norm"),
+        ("vit_small_patch16_rope_mixed_224", TIMM_VIT, "learned rotary frequencies"),
         ("resnet10t", {}, "ResNet-D"),
     ],
 )

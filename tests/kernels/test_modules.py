@@ -1,6 +1,7 @@
 """Fused models against the plain ones."""
 
 import copy
+from dataclasses import replace
 
 import pytest
 import torch
@@ -11,8 +12,10 @@ from vitrail.kernels import gradients, operation
 from vitrail.kernels.fp8 import Fp8MLPResidual, use_fp8
 from vitrail.kernels.fuse import fuse
 from vitrail.nn import Swin, ViT
+from vitrail.nn.backbone import build_backbone
 from vitrail.nn.block import set_stochastic_depth
 from vitrail.spec import SwinSpec, ViTSpec
+from vitrail.spec.backbones import RotarySpec
 
 MODELS = {
     "swin": lambda: Swin(SwinSpec(width=32, depths=(2, 1), heads=(1, 2), windows=(7, 4)), 5),
@@ -126,3 +129,28 @@ def test_torch_compile_sees_one_graph(pair, device, dtype, close):
     result.backward(x)
     expected.backward(x)
     close(fused.attention.bias_table.grad, plain.attention.bias_table.grad, 8)
+
+
+VIT = ViTSpec(width=32, depth=1, heads=1, pooling="mean")
+
+
+@pytest.mark.parametrize(
+    ("spec", "has_kernels"),
+    [
+        (replace(VIT, rotary=RotarySpec(), relative_bias=True, pooling="attention"), True),
+        (replace(VIT, gated=True), True),
+        (replace(VIT, norm="rms"), False),
+        (replace(VIT, qk_norm=True), False),
+        (replace(VIT, attention_norm=True, mlp_norm=True), False),
+        (SwinSpec(width=32, depths=(1, 1), heads=(1, 2), windows=(4, 4), post_norm=True, cosine_attention=True), False),
+    ],
+)
+def test_a_block_that_has_no_kernels_stays_plain(pair, images, device, dtype, close, spec, has_kernels):
+    plain, fused = pair(build_backbone(spec, 5))
+    changed = [
+        type(a) is not type(b) for a, b in zip(plain.blocks[0].modules(), fused.blocks[0].modules(), strict=True)
+    ]
+    assert any(changed) == has_kernels
+    with torch.no_grad(), torch.autocast(device, dtype):
+        result = fused(images)
+    close(result, plain(images), 8)

@@ -1,4 +1,4 @@
-"""CLIP's text side. The labels' embeddings are cached, so a warm prediction runs only the image tower."""
+"""The text side of CLIP and SigLIP. The labels' embeddings are cached, so a warm prediction runs only the image tower."""
 
 import logging
 import re
@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 PROMPTS = ("a photo of a {}.", "a photo of the {}.", "a picture of a {}.", "a close-up photo of a {}.", "{}")
 
 _TEXTS_PER_BATCH = 128
-_towers: "WeakKeyDictionary[Runner, tuple[TextTower, float]]" = WeakKeyDictionary()
+_towers: "WeakKeyDictionary[Runner, tuple[TextTower, float, float]]" = WeakKeyDictionary()
 
 
 def caption_key(sample: Sample) -> str:
@@ -48,7 +48,7 @@ def embed_text(runner: Runner, texts: Sequence[str]) -> np.ndarray:
     tokenizer = Tokenizer(tokenizer_file(runner.checkpoint), head)
     if cut := tokenizer.count_cut(texts):
         log.warning("The model reads only the first %d tokens of a text, so %d were cut short.", head.context, cut)
-    tower, _ = _tower(runner)
+    tower, _, _ = _tower(runner)
     vectors = np.empty((len(texts), head.features), np.float32)
     by_length = sorted(range(len(texts)), key=lambda index: len(texts[index]))  # so that there is little padding
     for start in range(0, len(texts), _TEXTS_PER_BATCH):
@@ -67,39 +67,44 @@ def tokenizer_file(checkpoint: Checkpoint) -> Path:
     return checkpoint.extras[TOKENIZER]
 
 
-def caption_weights(runner: Runner, captions: Sequence[str]) -> np.ndarray:
-    """The weights (K, D) that turn an image's embedding into a logit for each caption."""
-    return _logit_scale(runner) * embed_text(runner, captions)
+def caption_weights(runner: Runner, captions: Sequence[str]) -> tuple[np.ndarray, float]:
+    """The weights (K, D) and the bias that turn an image's embedding into a logit for each caption."""
+    _, scale, bias = _tower(runner)
+    return scale * embed_text(runner, captions), bias
 
 
-def zero_shot_weights(runner: Runner, labels: Sequence[str]) -> np.ndarray:
-    """The weights (K, D) of a linear classifier: the mean direction of each label's prompts, over the temperature."""
-    prompts = [_prompts(name) for name in _names(labels)]
+def zero_shot_weights(runner: Runner, labels: Sequence[str]) -> tuple[np.ndarray, float]:
+    """As `caption_weights`, with the mean direction of each label's prompts."""
     checkpoint = runner.checkpoint
+    head = checkpoint.spec.head
+    assert isinstance(head, CLIPSpec)
+    prompts = [_prompts(name) for name in _names(labels, head)]
 
-    def make() -> np.ndarray:
+    def make() -> tuple[np.ndarray, float]:
+        _, scale, bias = _tower(runner)
         vectors = embed_text(runner, [text for texts in prompts for text in texts])
         sums = np.add.reduceat(vectors, np.cumsum([0, *map(len, prompts[:-1])]))
-        return _logit_scale(runner) * sums / np.linalg.norm(sums, axis=1, keepdims=True)
+        return scale * sums / np.linalg.norm(sums, axis=1, keepdims=True), bias
 
-    def write(weights: np.ndarray, path: Path) -> None:
+    def write(layer: tuple[np.ndarray, float], path: Path) -> None:
         with path.open("wb") as file:
-            np.savez(file, weights=weights)  # a zip archive, whose checksum shows damage
+            np.savez(file, weights=layer[0], bias=layer[1])  # a zip archive, whose checksum shows damage
 
-    def read(path: Path) -> np.ndarray:
+    def read(path: Path) -> tuple[np.ndarray, float]:
         with np.load(path) as archive:
-            return archive["weights"]
+            return archive["weights"], float(archive["bias"])
 
-    key = "labels", checkpoint.identity, checkpoint.spec.head, stamp(tokenizer_file(checkpoint)), prompts
+    key = "labels", checkpoint.identity, head, stamp(tokenizer_file(checkpoint)), prompts
     return cached(ascii(key) if checkpoint.identity else None, make, write, read)
 
 
-def _names(labels: Sequence[str]) -> list[str]:
+def _names(labels: Sequence[str], head: CLIPSpec) -> list[str]:
     names = [tidy(str(label).replace("_", " ")).lower() for label in labels]
-    if len(names) < 2 or not all(names):
-        raise UsageError('a CLIP model chooses among two or more names: give them, as in --labels "cat,dog"')
+    if not names or not all(names) or (len(names) == 1 and not head.sigmoid):
+        needs = "SigLIP scores one or more names" if head.sigmoid else "a CLIP model chooses among two or more names"
+        raise UsageError(f'{needs}: give them, as in --labels "cat,dog"')
     if twice := [name for name, count in Counter(names).items() if count > 1]:
-        raise UsageError(f"these labels are given twice, which would halve their scores: {some(twice)}")
+        raise UsageError(f"these labels are given twice: {some(twice)}")
     return names
 
 
@@ -108,16 +113,13 @@ def _prompts(name: str) -> list[str]:
     return [name] if re.match("(an?|the) ", name) else [prompt.format(name) for prompt in PROMPTS]
 
 
-def _logit_scale(runner: Runner) -> float:
-    return _tower(runner)[1]
-
-
-def _tower(runner: Runner) -> "tuple[TextTower, float]":
-    """The text tower and the inverse temperature, loaded once for each runner."""
+def _tower(runner: Runner) -> "tuple[TextTower, float, float]":
+    """The text tower, and the scale and the bias of the logits, loaded once for each runner."""
     from vitrail.nn import CLIP
 
     if runner not in _towers:
         clip = runner.checkpoint.module()
         assert isinstance(clip, CLIP)
-        _towers[runner] = clip.text.to(runner.device), clip.log_scale.exp().item()
+        bias = 0.0 if clip.logit_bias is None else clip.logit_bias.item()
+        _towers[runner] = clip.text.to(runner.device), clip.log_scale.exp().item(), bias
     return _towers[runner]

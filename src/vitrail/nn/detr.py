@@ -9,8 +9,8 @@ from torch import Tensor, nn
 from vitrail.nn.attention import Attention
 from vitrail.nn.block import MLP
 from vitrail.nn.pyramid import DenseModel
-from vitrail.spec.backbones import BlockSpec
 from vitrail.spec import BackboneSpec, DETRSpec
+from vitrail.spec.backbones import BlockSpec
 
 
 def sine_positions(grid: Tensor, width: int) -> Tensor:
@@ -92,7 +92,8 @@ class DETR(DenseModel):
         self.decoder = nn.ModuleList(DecoderLayer(spec) for _ in range(spec.decoder_depth))
         self.norm = nn.LayerNorm(width)
         self.classify = nn.Linear(width, classes + 1)
-        self.locate = nn.Sequential(MLP(width, width, "relu"), nn.ReLU(), nn.Linear(width, 4))
+        two_layers = MLP(width, width, BlockSpec(activation="relu"))
+        self.locate = nn.Sequential(two_layers, nn.ReLU(), nn.Linear(width, 4))
         for weight in (*self.encoder.parameters(), *self.decoder.parameters()):
             if weight.ndim > 1:
                 nn.init.xavier_uniform_(weight)

@@ -1,4 +1,4 @@
-"""CLIP matches images with texts: the names of classes, or captions."""
+"""CLIP and SigLIP match images with texts: the names of classes, or captions."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from vitrail.data.labels import Numbering
 from vitrail.errors import UnreadableImage, VitrailError
 from vitrail.inference import text
 from vitrail.inference.runner import Request, Runner
-from vitrail.results.classification import softmax
+from vitrail.results.classification import sigmoid, softmax
 from vitrail.results.retrieval import Match, retrieval_figures
 from vitrail.spec import CLIPSpec, Spec
 from vitrail.tasks.base import Figures, Task
@@ -62,13 +62,15 @@ class MatchTask(Task[Match]):
     ) -> Iterator[Match | UnreadableImage]:
         labels = request.labels or ()
         weights_for = text.caption_weights if isinstance(request, _CaptionRequest) else text.zero_shot_weights
-        weights = weights_for(runner, labels)
+        weights, bias = weights_for(runner, labels)
+        assert isinstance(runner.spec.head, CLIPSpec)
+        probabilities = sigmoid if runner.spec.head.sigmoid else softmax
         for answer in runner.answer(images, "embed"):
             if isinstance(answer, UnreadableImage):
                 yield answer
             else:
-                logits = weights @ answer.outputs[0]
-                yield Match(softmax(logits), labels, request.threshold or 0.0, logits=logits)
+                logits = weights @ answer.outputs[0] + bias
+                yield Match(probabilities(logits), labels, request.threshold or 0.0, logits=logits)
 
     def embed_text(self, runner: Runner, texts: Sequence[str]) -> np.ndarray:
         return text.embed_text(runner, texts)

@@ -13,9 +13,8 @@ from vitrail.spec.preprocess import IMAGENET_MEAN, IMAGENET_STD
 
 Arguments = dict[str, Any]
 
-# The width, the depth, the heads and the MLP's ratio.
+# The width, the depth, the heads and the MLP's ratio, for the sizes that the catalog lacks.
 _SIZES = {
-    **{name: (spec.width, spec.depth, spec.heads, spec.mlp_ratio) for name, spec in VIT.items()},
     "xsmall": (256, 10, 4, 4.0),
     "wee": (256, 14, 4, 5.0),
     "little": (320, 14, 5, 5.6),
@@ -41,10 +40,10 @@ _WORD = (
     r"patch\d+|reg\d+|\d+|distilled|plus|miil|rpn|gap|map|clip|quickgelu|siglip|rope|ape"
     r"|dinov2|dinov3|qkvb|tipsv2|radio_v[34]|lingbot|sapiens2"
 )
-_VIT_NAME = re.compile(rf"({_FAMILY})_(?P<size>{'|'.join(sorted(_SIZES, key=len, reverse=True))})(_({_WORD}))*")
-_SWIN_NAME = re.compile(
-    rf"(swin|swin_s3|swinv2)_(?P<size>{'|'.join(SWIN)})(_patch4)?(_window(\d+to)?\d+)?_(\d+to)?\d+"
+_VIT_NAME = re.compile(
+    rf"({_FAMILY})_(?P<size>{'|'.join(sorted([*VIT, *_SIZES], key=len, reverse=True))})(_({_WORD}))*"
 )
+_SWIN_NAME = re.compile(rf"(swin|swin_s3|swinv2)_(?P<size>{'|'.join(SWIN)})(_patch4)?(_window(\d+to)?\d+)?_(\d+to)?\d+")
 # The numbers in a name, and the arguments that they are.
 _NUMBERS = {
     r"_patch(\d+)": "patch_size",
@@ -124,7 +123,6 @@ _RULES: dict[str, Arguments] = {
     "^eva02_enormous": {"use_post_norm": True},
     "^beit(v2)?_": {**_NO_TABLE, **_LAYER_SCALE, "use_rel_pos_bias": True},
     "^beit3": {"scale_attn_norm": True, "scale_mlp_norm": True, "eps": 1e-5},
-    "^beit3_giant": {"mlp_ratio": 4.3637},
     # AIMv2
     "^aimv2": {**_NO_CLASS_TOKEN, **_SWIGLU, "fc_norm": False, "norm": "rms", "eps": 1e-5, "patch_norm": True},
     "^aimv2_large": {"num_heads": 8, "mlp_ratio": 2.75},
@@ -172,8 +170,10 @@ def arguments_of(name: str) -> Arguments | None:
         swin = SWIN[match["size"]]
         arguments = {"embed_dim": swin.width, "depths": swin.depths, "num_heads": swin.heads}
     elif match := _VIT_NAME.fullmatch(name):
-        arguments = dict(zip(("embed_dim", "depth", "num_heads", "mlp_ratio"), _SIZES[match["size"]], strict=True))
-        arguments["eva"] = bool(re.search(_EVA_CLASS, name))
+        vit = VIT.get(match["size"])
+        width, depth, heads, ratio = (vit.width, vit.depth, vit.heads, vit.mlp_ratio) if vit else _SIZES[match["size"]]
+        is_eva = bool(re.search(_EVA_CLASS, name))
+        arguments = {"embed_dim": width, "depth": depth, "num_heads": heads, "mlp_ratio": ratio, "eva": is_eva}
     else:
         return None
     for pattern, argument in _NUMBERS.items():

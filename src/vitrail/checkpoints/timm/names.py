@@ -62,7 +62,7 @@ ORIGINAL_SWIN_TENSOR = "layers.0.downsample.reduction.weight"
 
 def convert(tensors: Tensors, spec: Spec) -> Tensors:
     backbone = spec.backbone
-    table = _table(backbone, original_swin=ORIGINAL_SWIN_TENSOR in tensors, fc_norm="fc_norm.weight" in tensors)
+    table = table_for(backbone, original_swin=ORIGINAL_SWIN_TENSOR in tensors, fc_norm="fc_norm.weight" in tensors)
     renamed = rename(tensors, table)
     if isinstance(backbone, ViTSpec):
         return finish_vit(_with_every_part(renamed, backbone), backbone)
@@ -97,10 +97,10 @@ def restore(tensors: Tensors, backbone: BackboneSpec) -> Tensors:
         tensors |= {name: token.clone() for name, token in named if token.numel()}
         tensors["positions"] = torch.cat([torch.zeros_like(prefix), positions], dim=1)
     fc_norm = isinstance(backbone, ViTSpec) and backbone.pooling == "mean_then_norm"
-    return rename(tensors, inverted(_table(backbone, original_swin=False, fc_norm=fc_norm)))
+    return rename(tensors, inverted(table_for(backbone, original_swin=False, fc_norm=fc_norm)))
 
 
-def _table(backbone: BackboneSpec, original_swin: bool, fc_norm: bool) -> Table:
+def table_for(backbone: BackboneSpec, original_swin: bool = False, fc_norm: bool = False) -> Table:
     if isinstance(backbone, ResNetSpec):
         return {**_RESNET, **{f"layer{stage + 1}.{index}": name for stage, index, name in stage_blocks(backbone)}}
     if isinstance(backbone, SwinSpec):
