@@ -93,9 +93,10 @@ def test_its_cheaper_forms(spec, images):
     for point in space.openings():
         logits, _ = shortcut_of(model, space.spec(point), classes=3, multi_label=False)(images)
         assert logits.isfinite().all()
-    resized = build_backbone(spec.at_size((32, 48)), 3).eval()
+    resized = build_backbone(spec.at_size((32, 64)), 3).eval()
     resized.load_state_dict(model.weights_for(resized.spec))
-    assert_close(resized(images[..., :32, :48]), model(images[..., :32, :48]))
+    wide = torch.randn(1, 3, 32, 64)
+    assert_close(resized(wide), model(wide))
     rounded = copy.deepcopy(model)
     assert quantise(rounded, lambda: rounded(images))
     assert (rounded(images) - model(images)).norm() < 0.15 * model(images).norm()

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from vitrail.nn.merging import Merger
 from vitrail.nn.norms import optional_norm
 from vitrail.nn.relative import RelativePositions
-from vitrail.spec.backbones import BlockSpec
+from vitrail.spec.backbones.block import PLAIN_BLOCK, BlockSpec
 
 
 class Attend(nn.Module):
@@ -20,7 +20,7 @@ class Attend(nn.Module):
 class Attention(nn.Module):
     """Tokens (B, N, D) attend to each other. `bias` broadcasts to the logits (B, h, N, N)."""
 
-    def __init__(self, width: int, heads: int, spec: BlockSpec = BlockSpec(), bias_rows: int = 0) -> None:
+    def __init__(self, width: int, heads: int, spec: BlockSpec = PLAIN_BLOCK, bias_rows: int = 0) -> None:
         """With `bias_rows`, it learns a table of relative position biases."""
         super().__init__()
         self.width = width

@@ -11,7 +11,7 @@ from vitrail.nn.attention import Attention
 from vitrail.nn.merging import Merger
 from vitrail.nn.norms import make_norm
 from vitrail.nn.relative import RelativePositions
-from vitrail.spec.backbones import Activation, BlockSpec
+from vitrail.spec.backbones.block import PLAIN_BLOCK, Activation, BlockSpec
 
 
 class QuickGELU(nn.Module):
@@ -43,7 +43,7 @@ class Gated(nn.Module):
 
 
 class MLP(nn.Module):
-    def __init__(self, width: int, hidden: int, spec: BlockSpec = BlockSpec()) -> None:
+    def __init__(self, width: int, hidden: int, spec: BlockSpec = PLAIN_BLOCK) -> None:
         super().__init__()
         activation = ACTIVATIONS[spec.activation]()
         self.up = nn.Linear(width, 2 * hidden if spec.gated else hidden)
@@ -80,7 +80,7 @@ class Residual(nn.Module):
 class Block(nn.Module):
     """Attention, then an MLP. Each has a norm, and adds its result to the tokens."""
 
-    def __init__(self, attention: Attention, spec: BlockSpec = BlockSpec()) -> None:
+    def __init__(self, attention: Attention, spec: BlockSpec = PLAIN_BLOCK) -> None:
         super().__init__()
         width = attention.width
         self.spec = spec

@@ -9,7 +9,7 @@ from vitrail.spec.backbones import RotarySpec
 
 
 class RelativePositions:
-    """What all blocks share in one forward pass. The patches are a whole `grid`, or those of it that are `kept` (B, n)."""
+    """What all blocks share in one forward pass, for the patches of a `grid`: all, or those `kept` (B, n)."""
 
     def __init__(self, spec: ViTSpec, grid: Size, kept: Tensor | None, device: torch.device) -> None:
         self.spec = spec

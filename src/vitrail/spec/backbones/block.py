@@ -29,6 +29,9 @@ class BlockSpec:
         return width if self.norm == "rms" else 2 * width
 
 
+PLAIN_BLOCK = BlockSpec()
+
+
 @dataclass(frozen=True, kw_only=True)
 class RotarySpec:
     """Rotary positions: pairs of channels in the queries and keys turn by angles that grow with the row or column."""
