@@ -2,9 +2,9 @@
 
 python benchmarks/families.py PHOTOS [FAMILY...] [--images N] [--cpu-time]
 
-The weights are random, which cost the same as any. The publisher's code is timm's or transformers' own preprocessing and
-model, in fp32, in batches of 8. vitrail runs with its defaults, so in bf16 where the processor has it. Neither time
-includes loading the model.
+The weights are random, which cost the same as any. The publisher's code is timm's or transformers' own preprocessing
+and model, in fp32, in batches of 8. vitrail runs with its defaults, so in bf16 where the processor has it. Neither
+time includes loading the model.
 """
 
 import argparse

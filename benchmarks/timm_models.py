@@ -36,6 +36,8 @@ def architectures(patterns: list[str], published: bool) -> dict[tuple[str, bool]
     found = defaultdict(list)
     for module in MODULES:
         for name in timm.list_models(patterns, module=module, pretrained=published):
+            if not published and timm.list_pretrained(f"{name}.*"):
+                continue
             notes = getattr(timm.models.get_pretrained_cfg(name), "notes", None)
             found[name.partition(".")[0], "natively QuickGELU" in str(notes)].append(name)
     return found
@@ -91,7 +93,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("patterns", nargs="*")
     parser.add_argument("--full", action="store_true")
-    parser.add_argument("--unpublished", action="store_true", help="every architecture, with weights or without")
+    parser.add_argument("--unpublished", action="store_true", help="the architectures that have no pretrained weights")
     options = parser.parse_args()
     logging.disable(logging.WARNING)
     torch.manual_seed(0)

@@ -182,6 +182,7 @@ def test_the_published_sizes_are_the_libraries_own(tmp_path):
 
     names = [name for name in timm.list_models() if named(name)]
     assert len(names) > 250
+    wrong = []
     for name in names:
         ours, theirs = named(name).backbone, {}
         module = sys.modules[timm.models.model_entrypoint(name).__module__]
@@ -193,7 +194,8 @@ def test_the_published_sizes_are_the_libraries_own(tmp_path):
         fields |= {"class_token": "class_token", "attn_pool_num_heads": "pool_heads"}
         if "mlp_ratio" in theirs and not ours.gated:
             assert ours.hidden_width(ours.width) == int(ours.width * theirs["mlp_ratio"]), name
-        assert all(getattr(ours, fields[key]) == theirs[key] for key in fields.keys() & theirs.keys()), name
+        wrong += [(name, key) for key in fields.keys() & theirs.keys() if getattr(ours, fields[key]) != theirs[key]]
+    assert not wrong
 
 
 def test_torchvision_vit(tmp_path, shrunk):

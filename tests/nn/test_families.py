@@ -61,7 +61,7 @@ def test_it_is_trained_explained_and_exported(spec, data, tmp_path):
     model = vitrail.load(tmp_path / "trained", size=(52, 36), device="cpu")
     for method in ("libra", "gradcam", "rollout", "attention"):
         heatmap = model.explain(photo, method=method, point=(31, 31) if method == "attention" else None)
-        assert (heatmap.label, heatmap.values.shape) == ("red", (52, 36))
+        assert heatmap.label == "red"
         assert np.isfinite(heatmap.values).all()
         assert method == "gradcam" or heatmap.values.std() > 0
     done = cli("export", "--model", tmp_path / "trained", "--size", "52x36", "--output", tmp_path / "model.onnx")

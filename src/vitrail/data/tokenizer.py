@@ -1,4 +1,4 @@
-"""Texts to token numbers for CLIP and SigLIP, through the tokenizers library, which is imported only when there is text."""
+"""Texts to token numbers through the tokenizers library, which is imported only when there is text."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""The text side of CLIP and SigLIP. The labels' embeddings are cached, so a warm prediction runs only the image tower."""
+"""Text for CLIP and SigLIP. The labels' embeddings are cached, so a warm prediction runs only the image tower."""
 
 import logging
 import re

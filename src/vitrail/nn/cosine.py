@@ -11,6 +11,7 @@ from vitrail.spec.backbones.swin import BIAS_MLP_WIDTH
 
 _LARGEST_LOG_SCALE = math.log(100)
 _LARGEST_BIAS = 16
+_SHORTEST = 1e-4  # the key of a padded token is zero, and fp16 would round a smaller divisor to zero too
 
 
 class CosineWindowAttention(WindowAttention):
@@ -28,8 +29,8 @@ class CosineWindowAttention(WindowAttention):
 
     def project(self, x: Tensor, first: int | None) -> tuple[Tensor, Tensor, Tensor]:
         q, k, v = self.qkv(x).chunk(3, dim=-1)
-        q = F.normalize(self.split_heads(q + self.q_bias), dim=-1)
-        k = F.normalize(self.split_heads(k), dim=-1)
+        q = F.normalize(self.split_heads(q + self.q_bias), dim=-1, eps=_SHORTEST)
+        k = F.normalize(self.split_heads(k), dim=-1, eps=_SHORTEST)
         scale = self.log_scale.clamp(max=_LARGEST_LOG_SCALE).exp() * math.sqrt(self.width // self.heads)
         return q * scale[:, None, None], k, self.split_heads(v + self.v_bias)  # `attend` divides by that square root
 

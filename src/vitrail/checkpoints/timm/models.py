@@ -37,7 +37,7 @@ _SIZES = {
 }
 _FAMILY = "vit|deit|deit3|flexivit|eva|eva02|beit|beitv2|beit3|aimv2|vit_pe_core|vit_pe_lang|vit_pe_spatial"
 _WORD = (
-    r"patch\d+|reg\d+|\d+|distilled|plus|miil|rpn|gap|map|clip|quickgelu|siglip|rope|ape"
+    r"patch\d+|reg\d+|\d+|distilled|plus|miil|rpn|gap|clip|quickgelu|siglip|rope|ape"
     r"|dinov2|dinov3|qkvb|tipsv2|radio_v[34]|lingbot|sapiens2"
 )
 _VIT_NAME = re.compile(
@@ -71,10 +71,11 @@ _RULES: dict[str, Arguments] = {
     "_rpn": {**_NO_CLASS_TOKEN, "use_post_norm": True},
     "_intern300m": {**_LAYER_SCALE, "final_norm": False},
     # SigLIP, and other models without a class token
-    "_siglip|_map": {"class_token": False, "global_pool": "map"},
+    "_siglip": {"class_token": False, "global_pool": "map"},
     "_gap": {**_NO_CLASS_TOKEN, "fc_norm": False},
     r"_reg\d_gap": {**_LAYER_SCALE, "fc_norm": None},
     "_medium_patch16_gap": _LAYER_SCALE,
+    "^vit_base_patch16_gap": {"num_heads": 16},
     "_so150m_": {"init_values": None, "fc_norm": False},
     "(patch32|giantopt_patch16|so400m_patch16)_siglip|large_patch16_siglip.*_512": {"act_layer": "gelu_tanh"},
     # DINOv2 and its like

@@ -91,7 +91,9 @@ def _vit(spec: ViTSpec, size: Size, has_head: bool) -> Arguments:
         arguments |= {
             eva_names.get(each, each): value for each, value in switches.items() if each != "use_rel_pos_bias"
         }
-        arguments |= {"attn_type": "rope", "qkv_fused": True, "num_kv_heads": None, "attn_only_layer_scale": False}
+        arguments |= {"attn_type": "rope", "qkv_fused": True}
+        if name == _EVA_RMS:
+            arguments |= {"num_kv_heads": spec.heads, "attn_only_layer_scale": False}
         return arguments | _rotary(spec.rotary) | {"use_post_transformer_norm": spec.final_norm and not fc_norm}
     shared = ("class_token", "reg_tokens", "pre_norm", "qk_norm", "scale_attn_norm", "scale_mlp_norm", "fc_norm")
     arguments |= {each: switches[each] for each in shared}
@@ -128,10 +130,12 @@ def _swin(spec: SwinSpec, size: Size) -> tuple[str, Arguments]:
 def restore(tensors: Tensors, spec: BackboneSpec) -> Tensors:
     """Undo `names.convert`, for the model that `timm_model` names."""
     tensors = dict(tensors)
-    table = dict(inverted(table_for(spec, fc_norm=isinstance(spec, ViTSpec) and spec.pooling == "mean_then_norm")))
+    table = dict(inverted(table_for(spec)))
     if isinstance(spec, ViTSpec):
         _split_stem(tensors, spec)
         _split_layers(tensors, spec)
+        if spec.pooling == "mean_then_norm":
+            table["^norm"] = "fc_norm"
         if _vit_name(spec) in (_BEIT, *_EVAS):
             table |= {"add1.scale": "gamma_1", "add2.scale": "gamma_2"}
     elif isinstance(spec, SwinSpec):

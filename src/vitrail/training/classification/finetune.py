@@ -18,6 +18,7 @@ from vitrail.data.dataset import Sample
 from vitrail.engines.placement import place
 from vitrail.errors import VitrailError
 from vitrail.nn import Backbone
+from vitrail.nn.stems import image_size
 from vitrail.planning import gmacs
 from vitrail.spec import Spec
 from vitrail.training.augment import random_view
@@ -89,10 +90,10 @@ class FineTune(ClassifierLearner):
     def _pooled(self, inputs: Tensor, kept: Tensor | None = None) -> Tensor:
         """From images, or from cached activations. After the frozen blocks, a ViT sees only the patches `kept`."""
         model = self.model
-        x = inputs.float() if self.plan.cached else model.run(model.stem(inputs), stop=self.plan.frozen_blocks)
-        if kept is not None:
-            x = model.keep_patches(x, kept)
-        return model.pool(model.encode(x, self.plan.frozen_blocks))
+        frozen = self.plan.frozen_blocks
+        size = self.spec.preprocess.size
+        x = inputs.float() if self.plan.cached else model.run(model.stem(inputs), stop=frozen, size=size)
+        return model.pool(model.encode(x, frozen, size, kept))
 
     def _logits_from_cache(self, samples: Sequence[Sample]) -> Iterator[np.ndarray]:
         for start in range(0, len(samples), self.plan.batch):
@@ -111,8 +112,9 @@ class WithMiddleActivations(nn.Module):
 
     def forward(self, images: Tensor) -> tuple[Tensor, Tensor]:
         middle = len(self.backbone.blocks) // 2
-        x = self.backbone.run(self.backbone.stem(images), stop=middle)
-        return self.backbone.pool(self.backbone.encode(x, middle)), x
+        size = image_size(images)
+        x = self.backbone.run(self.backbone.stem(images), stop=middle, size=size)
+        return self.backbone.pool(self.backbone.encode(x, middle, size)), x
 
 
 def start_fine_tune(job: Job, spec: Spec, backbone: Backbone, classifier: ClassifierPlan) -> FineTune:

@@ -20,7 +20,6 @@ from vitrail.data.tokenizer import TOKENIZER, Tokenizer, learn_tokenizer
 from vitrail.errors import VitrailError
 from vitrail.inference.text import PROMPTS, caption_key, tokenizer_file
 from vitrail.nn import CLIP
-from vitrail.nn.clip import contrastive_loss
 from vitrail.ranks import Ranks
 from vitrail.spec import CLIPSpec, Spec
 from vitrail.training.augment import random_view
@@ -70,12 +69,13 @@ class Contrast(Learner):
     def forward(self, batch: Sequence[Any], progress: float) -> dict[str, Tensor]:
         pixels, tokens, keys = batch
         model = self.model
-        with torch.no_grad():
-            model.log_scale.clamp_(max=_LARGEST_LOG_SCALE)
+        if not model.spec.sigmoid:  # SigLIP's scale has no limit, and its published one is over 100
+            with torch.no_grad():
+                model.log_scale.clamp_(max=_LARGEST_LOG_SCALE)
         vectors = torch.stack([self.embed(self.normalise(pixels)), model.text(tokens)], dim=1)
         vectors, keys, mine = _from_all_ranks(vectors, keys, self.job.ranks)
         alike = (keys[:, None] == keys).any(-1)  # the same caption, or the same image
-        return {"contrast": contrastive_loss(vectors[:, 0], vectors[:, 1], model.log_scale, alike, mine)}
+        return {"contrast": model.loss(vectors[:, 0], vectors[:, 1], alike, mine)}
 
 
 def create(job: Job) -> Contrast:
