@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from vitrail.checkpoints import native
+from vitrail.checkpoints.exports import only_for_serving
 from vitrail.checkpoints.tables import Tensors
 from vitrail.errors import VitrailError
 from vitrail.spec import Spec
@@ -26,6 +27,7 @@ class Checkpoint:
     extras: Mapping[str, Path] = field(default_factory=dict)  # files that travel with the model, by name
     seen: bytes | None = None  # the record of the images that it has seen, as `data.seen.Seen` stores it
     name: str = "the checkpoint"  # for messages
+    export: Path | None = None  # the ONNX or OpenVINO file of a model that has only a graph, and no tensors
 
     @classmethod
     def from_module(cls, spec: Spec, module: nn.Module, extras: Mapping[str, Path] | None = None) -> Checkpoint:
@@ -35,6 +37,8 @@ class Checkpoint:
 
     def module(self) -> nn.Module:
         """A new module with its own copy of the weights, in fp32 and in evaluation mode."""
+        if self.export:
+            raise only_for_serving(self.name)
         import torch
 
         from vitrail.checkpoints.blank import build_blank
@@ -53,6 +57,8 @@ class Checkpoint:
 
     def __getstate__(self) -> dict[str, object]:
         """A pickle holds the weights themselves, since their file may be gone when it is loaded."""
+        if self.export:
+            return vars(self)
         from safetensors.torch import load, save
 
         return vars(self) | {"tensors": partial(load, save(self.module().state_dict()))}

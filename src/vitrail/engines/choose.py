@@ -10,6 +10,10 @@ from vitrail.threads import within_quota
 
 def choose_engine(checkpoint: Checkpoint, method: str, device: str, precision: str) -> Engine:
     spec = checkpoint.spec
+    if checkpoint.export:
+        from vitrail.engines.exported import ExportEngine
+
+        return ExportEngine(checkpoint, method, precision)
     if device.startswith("cuda"):
         from vitrail.engines.cuda import CudaEngine
 
@@ -23,7 +27,7 @@ def choose_engine(checkpoint: Checkpoint, method: str, device: str, precision: s
 
             if precision != "bf16" or has_bf16():  # only PyTorch can emulate it
                 return OpenVINOEngine(checkpoint, method, precision, torch_engine)
-        except Exception as error:  # tracing, converting and compiling each raise classes of their own
+        except Exception as error:  # exporting, converting and compiling each raise classes of their own
             engine = torch_engine()  # if the checkpoint is at fault, this raises before the warning
             warn_of_fallback(error)
             return engine

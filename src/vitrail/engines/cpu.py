@@ -78,8 +78,6 @@ class OpenVINOEngine(Engine):
     def _compile(self, checkpoint: Checkpoint, method: str) -> ov.CompiledModel:
         """The method's graph, after checking it against the module."""
         with _without_garbage_collection():
-            import torch  # noqa: F401 (if it is missing, that is the only message)
-
             log.info("Preparing the model for this processor. Later runs start at once.")
             from vitrail.engines.convert import to_openvino
             from vitrail.engines.graph import Graph, check_answers, check_close, probe
@@ -106,14 +104,20 @@ class OpenVINOEngine(Engine):
 
 @contextmanager
 def _without_garbage_collection() -> Iterator[None]:
-    """Importing torch and exporting make a million objects. Searching them for cycles takes about a second."""
-    was_enabled = gc.isenabled()
+    """Importing torch and exporting make a million objects. Searching them for cycles takes more than a second."""
+    if not gc.isenabled() or gc.get_freeze_count():  # the program manages the collector itself
+        yield
+        return
     gc.disable()
     try:
+        import torch._dynamo  # noqa: F401 (what torch.export imports when it is first called)
+
+        gc.freeze()  # so that the collection below searches only the newer objects
         yield
+        gc.collect()  # the exported graph has cycles, which hold the weights
     finally:
-        if was_enabled:
-            gc.enable()
+        gc.unfreeze()
+        gc.enable()
 
 
 def _as_blob(compiled: ov.CompiledModel) -> np.ndarray:

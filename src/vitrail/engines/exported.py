@@ -12,7 +12,7 @@ import numpy as np
 from vitrail.cache import cached
 from vitrail.checkpoints import Checkpoint
 from vitrail.checkpoints.weights import stamp
-from vitrail.engines.cpu import OpenVINOEngine
+from vitrail.engines.cpu import OpenVINOEngine, has_bf16
 from vitrail.engines.runtime import core, ops, ov
 from vitrail.errors import UsageError, VitrailError
 from vitrail.seals import PRODUCER
@@ -48,23 +48,7 @@ class OpaqueSpec(BackboneSpec):
         return [Layer("graph", (self.width,))]
 
 
-@dataclass(frozen=True, kw_only=True)
-class Export(Checkpoint):
-    """A model that has a graph, and no module."""
-
-    path: Path
-    size: Size | None  # of the graph's input. None is any size
-
-    def module(self) -> NoReturn:
-        raise UsageError(
-            f"{self.name} is an export, which can only predict, embed and be evaluated: use the model that it came from"
-        )
-
-    def __getstate__(self) -> dict[str, object]:
-        return vars(self)
-
-
-def open_export(path: Path) -> Export:
+def open_export(path: Path) -> Checkpoint:
     files = [path, path.with_suffix(".bin")] if path.suffix.lower() == ".xml" else [path]
     if not files[-1].exists():
         raise VitrailError(f"{path} has no weights: copy {files[-1].name} into the same folder")
@@ -72,30 +56,31 @@ def open_export(path: Path) -> Export:
     described = cached(identity, lambda: _describe(path), _write_json, lambda entry: json.loads(entry.read_text()))
     spec = from_json(json.dumps(described["spec"]))
     seen = base64.b64decode(described["seen"]) or None
-    return Export(spec, dict, identity, seen=seen, name=str(path), path=path, size=spec.preprocess.fixed_size)
+    return Checkpoint(spec, dict, identity, seen=seen, name=str(path), export=path.absolute())
 
 
 class ExportEngine(OpenVINOEngine):
     """Runs the part of an export's graph that computes `method`."""
 
-    def __init__(self, export: Export, method: str, precision: str) -> None:
-        if export.size and export.spec.preprocess.fixed_size != export.size:
-            held = "{}x{}".format(*export.size)
-            raise UsageError(
-                f"{export.name} holds the size {held}: leave out --size, or export the model again with it"
-            )
-
+    def __init__(self, checkpoint: Checkpoint, method: str, precision: str) -> None:
         def give_up() -> NoReturn:
-            raise VitrailError(f"OpenVINO cannot load {export.name} in this process: load it in a new one")
+            raise VitrailError(f"OpenVINO cannot load {checkpoint.name} in this process: load it in a new one")
 
-        super().__init__(export, method, precision, give_up)
+        if precision == "bf16" and not has_bf16():
+            raise UsageError("this processor has no bf16, and an export cannot emulate it: leave out --precision")
+        super().__init__(checkpoint, method, precision, give_up)
 
     def _compile(self, checkpoint: Checkpoint, method: str) -> ov.CompiledModel:
-        assert isinstance(checkpoint, Export)
-        model = graph_of(read_graph(checkpoint.path), method)
+        assert checkpoint.export
+        name = checkpoint.name
+        model = graph_of(read_graph(checkpoint.export), method)
         if model is None:
-            raise UsageError(f"{checkpoint.name} does not hold the graph to {method}: use the model that it came from")
-        model.reshape([1, *(checkpoint.spec.preprocess.fixed_size or (-1, -1)), 3])
+            raise UsageError(f"{name} holds no embeddings: embed with the model that it came from")
+        held = model.input().partial_shape
+        shape = ov.PartialShape([1, *(checkpoint.spec.preprocess.fixed_size or (-1, -1)), held[3]])
+        if held[1].is_static and (held[1], held[2]) != (shape[1], shape[2]):
+            raise UsageError(f"{name} holds the size {held[1]}x{held[2]}: leave out --size, or export the model again")
+        model.reshape(shape)
         return self._compiled(model)
 
 

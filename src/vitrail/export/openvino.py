@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from vitrail.checkpoints import Checkpoint
+from vitrail.checkpoints.exports import OPENVINO_FILE
 from vitrail.engines.convert import to_openvino
 from vitrail.engines.exported import INPUT, pass_input
 from vitrail.engines.runtime import ops, ov
@@ -15,7 +16,7 @@ from vitrail.seals import PRODUCER
 
 def write(checkpoint: Checkpoint, path: Path) -> None:
     folder = None if path.suffix.lower() == ".xml" else path
-    xml = folder / "model.xml" if folder else path
+    xml = folder / OPENVINO_FILE if folder else path
     with exporting(checkpoint, [xml.with_suffix(".bin"), xml], folder) as drafts:
         portable = Portable(checkpoint)
         draft = drafts / xml.with_suffix(".xml").name  # OpenVINO takes only a lower-case suffix
