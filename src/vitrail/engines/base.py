@@ -37,7 +37,7 @@ class Engine:
     """One method of one model, ready to run. It batches and overlaps its work as suits its device."""
 
     def run(self, pixels: Iterable[np.ndarray]) -> Iterator[Outputs]:
-        """The outputs for each uint8 array (H, W, 3), in order. It reads a bounded way ahead."""
+        """The outputs for each uint8 array (H, W, C), in order. It reads a bounded way ahead."""
         raise NotImplementedError
 
     def answer(self, images: Iterable[ImageLike], preprocess: Preprocess) -> Iterator[Answer | UnreadableImage]:

@@ -84,11 +84,12 @@ class OpenVINOEngine(Engine):
 
             spec = checkpoint.spec
             size = spec.preprocess.fixed_size
-            pictures = probe(size or (301, 230), count=2 if spec.approximate else 1)
+            channels = spec.preprocess.channels
+            pictures = probe(size or (301, 230), 2 if spec.approximate else 1, channels)
             with within_quota():
                 graph = Graph(checkpoint.module(), spec.preprocess, method)
                 expected = graph.answer(pictures)
-                model = to_openvino(graph, probe(size or (224, 256)), (1, *(size or (-1, -1)), 3))
+                model = to_openvino(graph, probe(size or (224, 256), 1, channels), (1, *(size or (-1, -1)), channels))
         compiled = self._compiled(model)
         outputs = [np.stack(parts) for parts in zip(*_run(compiled, pictures), strict=True)]
         if self.number_type == "bf16" or spec.approximate:

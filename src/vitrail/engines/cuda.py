@@ -52,7 +52,8 @@ class CudaEngine(Engine):
         self.convolutions = nullcontext if in_bf16 else WithoutTF32
         self.uploads = torch.cuda.Stream(self.device)
         self.lock = threading.Lock()  # a recording has one place for its input and one for its outputs
-        example = torch.zeros(1, *(preprocess.fixed_size or (224, 224)), 3, dtype=torch.uint8, device=device)
+        size = preprocess.fixed_size or (224, 224)
+        example = torch.zeros(1, *size, preprocess.channels, dtype=torch.uint8, device=device)
         self.forward = Replayed(self._forward, example)
 
     def run(self, pixels: Iterable[np.ndarray]) -> Iterator[Outputs]:
@@ -61,7 +62,7 @@ class CudaEngine(Engine):
     def answer(self, images: Iterable[ImageLike], preprocess: Preprocess) -> Iterator[Answer | UnreadableImage]:
         size = preprocess.fixed_size
         many = isinstance(images, Sequence) and len(images) >= _WORTH_DEVICE_DECODING
-        if not (size and many and cuda_decode.has_decoder(self.device)):
+        if not (size and many and preprocess.is_rgb and cuda_decode.has_decoder(self.device)):
             yield from super().answer(images, preprocess)
             return
         waiting: deque[list[Frame | UnreadableImage]] = deque()

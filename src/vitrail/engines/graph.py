@@ -1,5 +1,7 @@
 """A module as the engines and the exports see it: pixels in, a tuple of arrays out."""
 
+import math
+
 import numpy as np
 import torch
 from PIL import Image, ImageDraw, ImageFilter
@@ -17,15 +19,15 @@ _MOST_DRIFT = 0.15  # of embeddings, boxes and scores. For an embedding, this is
 
 
 class Normalise(nn.Module):
-    """uint8 pixels (B, H, W, 3) -> the floats (B, 3, H, W) that a model takes."""
+    """uint8 pixels (B, H, W, C) -> the floats (B, C, H, W) that a model takes."""
 
     mean: Tensor
     scale: Tensor
 
     def __init__(self, preprocess: Preprocess) -> None:
         super().__init__()
-        self.register_buffer("mean", 255 * torch.tensor(preprocess.mean).view(3, 1, 1), persistent=False)
-        self.register_buffer("scale", 1 / (255 * torch.tensor(preprocess.std).view(3, 1, 1)), persistent=False)
+        self.register_buffer("mean", 255 * torch.tensor(preprocess.mean).view(-1, 1, 1), persistent=False)
+        self.register_buffer("scale", 1 / (255 * torch.tensor(preprocess.std).view(-1, 1, 1)), persistent=False)
 
     def forward(self, pixels: Tensor) -> Tensor:
         return (pixels.permute(0, 3, 1, 2).float() - self.mean) * self.scale
@@ -50,15 +52,16 @@ class Graph(nn.Module):
         return [output.numpy() for output in self.eval()(torch.from_numpy(pixels))]
 
 
-def probe(size: Size, count: int = 1) -> np.ndarray:
-    """Pixels (count, H, W, 3) to compare a graph with its source on.
+def probe(size: Size, count: int = 1, channels: int = 3) -> np.ndarray:
+    """Pixels (count, H, W, C) to compare a graph with its source on.
 
     Discs of every size hide one another. Such "dead leaves" have the edges and spectrum of photos (Lee et al., 2001).
     """
     random = np.random.default_rng(count)
     height, width = size
     pictures = []
-    for _ in range(count):
+    per_probe = math.ceil(channels / 3)  # RGB pictures, whose channels are joined
+    for _ in range(count * per_probe):
         background = random.integers(0, 256, (4, 4, 3), np.uint8)
         picture = Image.fromarray(background).resize((width, height))
         draw = ImageDraw.Draw(picture)
@@ -68,7 +71,8 @@ def probe(size: Size, count: int = 1) -> np.ndarray:
             draw.circle(tuple(random.uniform(0, (width, height))), radius, tuple(colour.astype(int)))
         blurred = np.asarray(picture.filter(ImageFilter.GaussianBlur(0.7)))
         pictures.append(blurred + random.normal(0, 4, blurred.shape))
-    return np.stack(pictures).clip(0, 255).astype(np.uint8)
+    joined = [np.dstack(pictures[start::count])[..., :channels] for start in range(count)]
+    return np.stack(joined).clip(0, 255).astype(np.uint8)
 
 
 def check_close(outputs: Arrays, expected: Arrays, tolerance: float, what: str) -> None:

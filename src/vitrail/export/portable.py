@@ -39,7 +39,7 @@ class _WithEmbeddings(Graph):
 
 
 class Portable:
-    """A model from pixels (N, H, W, 3) to its outputs, for any N. A ResNet that has no fixed size takes any size.
+    """A model from pixels (N, H, W, C) to its outputs, for any N. A ResNet that has no fixed size takes any size.
 
     A cascade branches on its data, so each pass is one of its `parts`, which each format joins. Other models have one.
     """
@@ -51,8 +51,9 @@ class Portable:
         self.size = spec.preprocess.fixed_size
         if not self.size and not spec.backbone.any_size_graph:
             raise UsageError("an exported transformer holds one input size: choose it with --size")
-        self.shape = (-1, *(self.size or (-1, -1)), 3)
-        self.example = probe(self.size or (224, 256), count=2)
+        self.channels = spec.preprocess.channels
+        self.shape = (-1, *(self.size or (-1, -1)), self.channels)
+        self.example = probe(self.size or (224, 256), 2, self.channels)
         self.method = task_of(spec).exported_method
         self.outputs = task_of(spec).exported_outputs
         # For each pass of a cascade but the last, the margin below which an image goes on to the next.
@@ -91,7 +92,7 @@ class Portable:
 
     def check(self, path: Path, what: str) -> None:
         """Run the file on other pictures, and more of them, than it was made with. OpenVINO reads both formats."""
-        pictures = probe(self.size or (301, 230), count=6 if self.spec.approximate else 3)
+        pictures = probe(self.size or (301, 230), 6 if self.spec.approximate else 3, self.channels)
         whole = _run(read_graph(path), pictures)
         if not self.passes:
             self._compare(whole, self.method, pictures, what)

@@ -36,12 +36,14 @@ def write(checkpoint: Checkpoint, path: Path) -> None:
         raise VitrailError("the export is checked by loading it with timm, which is not installed: pip install timm")
     import timm
 
+    if spec.preprocess.channel_ranges:
+        log.warning('timm cannot scale channels: bring each of "channel_ranges" in config.json onto 0 to 1 first.')
     if pixel_range := spec.preprocess.pixel_range:
         log.warning("timm cannot scale deep pixels: bring %g to %g onto 0 to 255 before it reads them.", *pixel_range)
     with exporting(checkpoint, [path / _WEIGHTS, path / _CONFIG], folder=path) as drafts:
         graph = Graph(checkpoint.module(), spec.preprocess)
         size = config["pretrained_cfg"]["input_size"][1:]
-        pixels = probe(size, count=2)
+        pixels = probe(size, 2, spec.preprocess.channels)
         expected = graph.answer(pixels)
         for part in graph.modules():
             if isinstance(part, Positions):  # timm would resize them in another way
@@ -90,8 +92,9 @@ def _config(spec: Spec) -> dict[str, Any]:
         "label_names": spec.labels[:classes],
         **({"problem_type": "multi_label_classification"} if spec.multi_label else {}),
         **({"pixel_range": rule.pixel_range} if rule.pixel_range else {}),
+        **({"channel_ranges": rule.channel_ranges} if rule.channel_ranges else {}),
         "pretrained_cfg": {
-            "input_size": [3, *rule.size],
+            "input_size": [rule.channels, *rule.size],
             "interpolation": rule.filter,
             "crop_pct": rule.crop_fraction,
             "crop_mode": mode,
