@@ -54,7 +54,7 @@ def data(tmp_path_factory):
 
 @each_family
 def test_it_is_trained_explained_and_exported(spec, data, tmp_path):
-    start = tiny_model(tmp_path / "start", spec, size=SIZE)
+    start = tiny_model(tmp_path / "start", spec, size=(112, 52))  # a smaller one would not be fine-tuned
     done = cli("train", data, "--model", start, "--tune", "full", "--epochs", 1, "--output", tmp_path / "trained")
     assert done.returncode == 0, done.stderr
     photo = data / "red" / "0.png"

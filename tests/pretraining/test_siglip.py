@@ -78,7 +78,7 @@ def test_a_silent_configuration_means_the_published_model():
 
 def test_it_trains_on_captions_and_its_image_tower_on_classes(tmp_path, pairs, colours):
     save(tmp_path / "start")
-    for data, options in ((pairs, ["--task", "clip"]), (colours, [])):
+    for data, options in ((pairs, ["--task", "clip"]), (colours, ["--size", 112])):
         output = tmp_path / data.name
         done = cli("train", data, "--model", tmp_path / "start", *options, "--epochs", 1, "--output", output)
         assert done.returncode == 0, done.stderr

@@ -42,7 +42,7 @@ def explain(
     methods = None if method.lower() == "all" else [method]
     with outputs.claim([output]):
         model = vitrail.load(source, arch=arch, size=size, precision=precision, device=device)
-        picture = open_to_show(image, (320, 320), model.spec.preprocess.pixel_range).image
+        picture = open_to_show(image, (320, 320), model.spec.preprocess).image
         heatmaps = explain_each(model.runner, image, methods, target, layer, head, pixel)
         save_side_by_side(heatmaps, picture, output)
     if json:

@@ -26,7 +26,7 @@ DEVICE_TYPES = {"cuda"}
 def kernel_dtype(x: Tensor, weight: Tensor) -> torch.dtype | None:
     """The 16-bit type that a linear layer would compute in here, or None where the kernels do not apply."""
     kind = x.device.type
-    if kind not in DEVICE_TYPES or not x.numel() or torch.jit.is_tracing() or torch.compiler.is_exporting():
+    if kind not in DEVICE_TYPES or not x.numel() or torch.compiler.is_exporting():
         return None
     dtype = torch.get_autocast_dtype(kind) if torch.is_autocast_enabled(kind) else weight.dtype
     return dtype if dtype in (torch.bfloat16, torch.float16) else None

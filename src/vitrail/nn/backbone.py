@@ -86,13 +86,6 @@ class Backbone(nn.Module):
         """A block's output as a grid (B, H, W, D) or a sequence (B, N, D)."""
         return x
 
-    def keep_patches(self, x: Tensor, kept: Tensor) -> Tensor:
-        """The prefix tokens of `x` and the patches whose indices are `kept` (B, n), if `spec.can_drop_patches`."""
-        if not self.spec.can_drop_patches:
-            return x
-        prefix = self.spec.prefix
-        return torch.cat([x[:, :prefix], gather_tokens(x[:, prefix:], kept)], dim=1)
-
     def layer_groups(self) -> list[nn.Module]:
         """The parts that each get one learning rate under layer-wise decay, from the input on."""
         return [self.stem, *self.blocks]

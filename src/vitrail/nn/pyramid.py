@@ -81,7 +81,7 @@ class Pyramid(nn.Module):
             for (_, channels), level in zip(sources, self.levels, strict=True)
         )
         self.context = nn.ModuleList(convolution(widths[0], widths[0], dilation=each) for each in spec.dilations)
-        detail = (3, *reversed((*widths[1:], *_DETAIL_WIDTHS[len(widths) - 1 :])))
+        detail = (backbone.channels, *reversed((*widths[1:], *_DETAIL_WIDTHS[len(widths) - 1 :])))
         self.detail = nn.ModuleList(nn.Sequential(convolution(*pair, stride=2)) for pair in pairwise(detail))
         for stage, width in zip(self.detail[1:], detail[2:], strict=True):
             stage.add_module("1", convolution(width, width))

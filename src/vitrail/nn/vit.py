@@ -5,7 +5,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from vitrail.nn.attention import Attention
-from vitrail.nn.backbone import Backbone, linear_head
+from vitrail.nn.backbone import Backbone, gather_tokens, linear_head
 from vitrail.nn.block import Block, initialise
 from vitrail.nn.merging import Merger, TokenMerging
 from vitrail.nn.norms import optional_norm
@@ -105,7 +105,8 @@ class ViT(Backbone, spec=ViTSpec):
     def _placed(self, x: Tensor, size: Size | None, kept: Tensor | None) -> tuple[Tensor, RelativePositions | None]:
         """The tokens that go on, and their positions if the blocks need them."""
         if kept is not None:
-            x = self.keep_patches(x, kept)
+            prefix = self.spec.prefix
+            x = torch.cat([x[:, :prefix], gather_tokens(x[:, prefix:], kept)], dim=1)
         if not self.spec.relative_positions:
             return x, None
         grid = self.spec.grid_at(size) if size else self.spec.grid

@@ -44,6 +44,7 @@ def _preprocess(settings: Config, usual: Preprocess) -> Preprocess:
         mean=tuple(settings.get("mean", usual.mean)),
         std=tuple(settings.get("std", usual.std)),
         pixel_range=tuple(settings["pixel_range"]) if settings.get("pixel_range") else None,  # vitrail's exports add it
+        channel_ranges=tuple(map(tuple, settings.get("channel_ranges", ()))),
     )
 
 
