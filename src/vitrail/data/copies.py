@@ -20,6 +20,7 @@ from vitrail.data.prefetch import prefetch
 from vitrail.data.thumbnails import descriptors, dissimilarity, fingerprints, thumbnail
 from vitrail.errors import UnreadableImage
 from vitrail.progress import track
+from vitrail.spec import Preprocess
 
 Distance = Callable[[np.ndarray], np.ndarray]  # from pairs of rows (P, 2) to a number each, about 0 to 1
 
@@ -55,18 +56,16 @@ class Thumbnail(NamedTuple):
     file_hash: int
 
 
-def find_copies(samples: Sequence[Sample], pixel_range: tuple[float, float] | None = None) -> Copies:
+def find_copies(samples: Sequence[Sample], preprocess: Preprocess | None = None) -> Copies:
     """Compare the pictures by their pixels. An unreadable file is a group of its own: whoever needs it reports it."""
     paths = dict.fromkeys(sample.path for sample in samples)
-    return group_copies(samples, dict(track(read_thumbnails(paths, pixel_range), "Looking for copies", len(paths))))
+    return group_copies(samples, dict(track(read_thumbnails(paths, preprocess), "Looking for copies", len(paths))))
 
 
-def read_thumbnails(
-    paths: Iterable[Path], pixel_range: tuple[float, float] | None
-) -> Iterator[tuple[Path, Thumbnail | None]]:
+def read_thumbnails(paths: Iterable[Path], preprocess: Preprocess | None) -> Iterator[tuple[Path, Thumbnail | None]]:
     def read(path: Path) -> tuple[Path, Thumbnail | None]:
         try:
-            return path, Thumbnail(*thumbnail(path, pixel_range), file_hash(path))
+            return path, Thumbnail(*thumbnail(path, preprocess), file_hash(path))
         except UnreadableImage:
             return path, None
 

@@ -13,6 +13,7 @@ from PIL import Image
 from scipy import fft, ndimage
 
 from vitrail.data.decode import open_image
+from vitrail.spec import Preprocess
 
 SIDE = 32
 _PADDED = 40  # a cross-correlation of this side finds shifts of up to a quarter of the picture
@@ -22,11 +23,14 @@ _REFINEMENTS = 3
 _FREQUENCIES = 11
 
 
-def thumbnail(path: Path, pixel_range: tuple[float, float] | None) -> tuple[np.ndarray, int]:
+def thumbnail(path: Path, preprocess: Preprocess | None) -> tuple[np.ndarray, int]:
     """The picture squashed to (SIDE, SIDE) grey pixels, and a hash that only equal pictures share."""
-    picture = open_image(path, (SIDE, SIDE), pixel_range)
-    small = picture.image.convert("L").resize((SIDE, SIDE), Image.Resampling.BILINEAR, picture.box)
-    return np.asarray(small), int.from_bytes(hashlib.sha256(picture.image.tobytes()).digest()[:8])
+    picture = open_image(path, (SIDE, SIDE), preprocess)
+    box = picture.box
+    small = picture.pixels(lambda layer: layer.convert("L").resize((SIDE, SIDE), Image.Resampling.BILINEAR, box))
+    grey = np.atleast_3d(small).mean(axis=2).round().astype(np.uint8)
+    digest = hashlib.sha256(b"".join(layer.tobytes() for layer in picture.layers)).digest()
+    return grey, int.from_bytes(digest[:8])
 
 
 def fingerprints(thumbnails: np.ndarray) -> np.ndarray:

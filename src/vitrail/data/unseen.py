@@ -9,6 +9,7 @@ from typing import Any
 from vitrail.data.copies import Copies, find_copies
 from vitrail.data.dataset import Dataset, Sample
 from vitrail.data.seen import Role, Seen
+from vitrail.spec import Preprocess
 
 _CAVEATS = {
     Role.PRETRAINED: "were seen without labels in pre-training",
@@ -24,20 +25,18 @@ class Selection:
     copies: Copies = field(default_factory=lambda: Copies({}, {}))
 
 
-def select_unseen(dataset: Dataset, seen: Seen, pixel_range: tuple[float, float] | None) -> Selection:
+def select_unseen(dataset: Dataset, seen: Seen, preprocess: Preprocess) -> Selection:
     """The unseen images of `val`, or else of `test`, or else of `train`. There may be none."""
     roles: dict[Path, Role] = {}
     for part in filter(None, (dataset.val, dataset.test, dataset.train)):
-        found = identify(part, dataset, seen, pixel_range)
+        found = identify(part, dataset, seen, preprocess)
         roles.update(found.roles)
         if unseen := tuple(sample for sample in part if roles[sample.path].is_unseen):
             return Selection(unseen, roles, found.copies)
     return Selection((), roles)
 
 
-def identify(
-    samples: Sequence[Sample], dataset: Dataset, seen: Seen, pixel_range: tuple[float, float] | None
-) -> Selection:
+def identify(samples: Sequence[Sample], dataset: Dataset, seen: Seen, preprocess: Preprocess) -> Selection:
     """The role of each of `samples`. New files are also compared with the learnt images that `dataset` holds."""
     roles = seen.roles_of_files(sample.path for sample in samples)
     if not seen:
@@ -48,7 +47,7 @@ def identify(
         everything = (*dataset.train, *dataset.val, *dataset.test)
         known |= seen.roles_of_files(sample.path for sample in everything if sample.path not in roles)
         compared += [sample for sample in everything if known[sample.path] == Role.LEARNT]
-    copies = find_copies(compared, pixel_range)
+    copies = find_copies(compared, preprocess)
     known = seen.with_copies(known, copies)
     return Selection(tuple(samples), {path: known[path] for path in roles}, copies)
 

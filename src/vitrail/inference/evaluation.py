@@ -20,11 +20,11 @@ log = logging.getLogger(__name__)
 def evaluate(runner: Runner, dataset: Dataset, everything: bool = False) -> dict[str, Any]:
     """The figures on the images that the model has not learnt from, or with `everything` on all parts of the data."""
     seen = Seen.from_bytes(runner.checkpoint.seen)
-    pixel_range = runner.spec.preprocess.pixel_range
+    preprocess = runner.spec.preprocess
     if everything:
-        selection = identify((*dataset.train, *dataset.val, *dataset.test), dataset, seen, pixel_range)
+        selection = identify((*dataset.train, *dataset.val, *dataset.test), dataset, seen, preprocess)
     else:
-        selection = select_unseen(dataset, seen, pixel_range)
+        selection = select_unseen(dataset, seen, preprocess)
     if not selection.samples:
         raise VitrailError(
             f"there is no figure, because the model was trained on all {len(selection.roles):,} images or on copies of "

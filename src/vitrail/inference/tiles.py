@@ -27,7 +27,7 @@ def open_for(source: ImageLike, spec: Spec) -> Picture:
     """Decode a picture, reduced where all of it goes into one input."""
     size = spec.preprocess.size
     is_tiled = isinstance(spec.head, SegmenterSpec) and spec.head.tile == size
-    return open_image(source, None if is_tiled else size, spec.preprocess.pixel_range)
+    return open_image(source, None if is_tiled else size, spec.preprocess)
 
 
 def whole_frame(original: Size, spec: Spec) -> Frame:
@@ -72,10 +72,14 @@ def cut(image: Image.Image, frame: Frame, resample: Image.Resampling, fill: int 
     return np.array(canvas)
 
 
-def cut_pixels(image: Image.Image, frame: Frame, preprocess: Preprocess) -> np.ndarray:
+def cut_pixels(picture: Picture, frame: Frame, preprocess: Preprocess) -> np.ndarray:
     """`cut` for the model's input, which is padded with the mean colour."""
     mean = tuple(round(255 * channel) for channel in preprocess.mean)
-    return cut(image, frame, Image.Resampling[preprocess.filter.upper()], mean)
+    resample = Image.Resampling[preprocess.filter.upper()]
+    if not picture.channels:
+        return cut(picture.image, frame, resample, mean)
+    fills = zip(picture.channels, mean, strict=True)
+    return np.dstack([cut(channel, frame, resample, fill) for channel, fill in fills])
 
 
 def paint(mask: np.ndarray, tile: Tile, logits: np.ndarray) -> None:

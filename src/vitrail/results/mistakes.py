@@ -9,6 +9,7 @@ from PIL import ImageOps
 
 from vitrail.data.decode import open_to_show
 from vitrail.results.figures import figure
+from vitrail.spec import Preprocess
 
 Answers = Sequence[tuple[str, tuple[int, ...], int, float]]
 
@@ -39,7 +40,7 @@ def draw_confusion(answers: Answers, labels: Sequence[str], path: Path) -> None:
         axes.set(xlabel="predicted", ylabel="true", title=title)
 
 
-def draw_mistakes(answers: Answers, labels: Sequence[str], path: Path, pixel_range: tuple[float, float] | None) -> None:
+def draw_mistakes(answers: Answers, labels: Sequence[str], path: Path, preprocess: Preprocess) -> None:
     """The wrong answers with the highest scores. Images that are labelled wrongly are often among them."""
     wrong = sorted((answer for answer in answers if answer[2] not in answer[1]), key=lambda answer: -answer[3])
     wrong = wrong[: _COLUMNS * _ROWS]
@@ -48,7 +49,7 @@ def draw_mistakes(answers: Answers, labels: Sequence[str], path: Path, pixel_ran
         drawing.suptitle("The most confident mistakes" if wrong else "No mistakes on the validation images")
         for place, (file, true, predicted, score) in enumerate(wrong, 1):
             axes = drawing.add_subplot(rows, _COLUMNS, place)
-            axes.imshow(ImageOps.pad(open_to_show(file, (180, 180), pixel_range).image, (180, 180), color="white"))
+            axes.imshow(ImageOps.pad(open_to_show(file, (180, 180), preprocess).image, (180, 180), color="white"))
             truth = ", ".join(labels[index] for index in true) or "nothing"
             lines = Path(file).name, f"is {truth}", f"{score:.0%} {labels[predicted]}"
             axes.set_title("\n".join(map(_short, lines)), size=8)

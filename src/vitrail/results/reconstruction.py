@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
+from vitrail.data.colour import first_three_as_rgb
 from vitrail.data.frame import Frame
 from vitrail.results.base import Result, as_rgb
 
@@ -15,7 +16,7 @@ _GAP = 8
 
 @dataclass(eq=False, repr=False)
 class Reconstruction(Result):
-    """`pixels` (H, W, 3) is the model's input, reconstructed where `mask` (H, W) is true. `frame` locates both."""
+    """`pixels` (H, W, C) is the model's input, reconstructed where `mask` (H, W) is true. `frame` locates both."""
 
     pixels: np.ndarray
     mask: np.ndarray
@@ -34,10 +35,9 @@ class Reconstruction(Result):
         """Side by side: the original, what the model saw, and the reconstruction."""
         image = as_rgb(image)
         mask = Image.fromarray(self.frame.map_to_original(self.mask) > 0.5)
-        channels = [
-            self.frame.map_to_original(channel).round().astype(np.uint8) for channel in np.moveaxis(self.pixels, 2, 0)
-        ]
-        fillings = Image.new("RGB", image.size, "gray"), Image.fromarray(np.dstack(channels))
+        originals = (self.frame.map_to_original(channel) for channel in np.moveaxis(self.pixels, 2, 0))
+        channels = [Image.fromarray(channel.round().astype(np.uint8)) for channel in originals]
+        fillings = Image.new("RGB", image.size, "gray"), first_three_as_rgb(channels)
         panels = [image, *(Image.composite(filling, image, mask) for filling in fillings)]
         zoom = max(_SMALLEST_PANEL // max(image.size), 1)
         width = zoom * image.width

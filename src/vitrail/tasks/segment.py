@@ -65,7 +65,7 @@ class SegmentTask(Task[Segmentation]):
                     continue
                 parts = tiles(whole_frame(picture.size, spec))
                 waiting.append(deque(parts))
-                yield from (cut_pixels(picture.image, tile.frame, spec.preprocess) for tile in parts)
+                yield from (cut_pixels(picture, tile.frame, spec.preprocess) for tile in parts)
 
         mask = None
         for (logits,) in runner.engine().run(inputs()):

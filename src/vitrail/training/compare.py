@@ -14,9 +14,9 @@ import numpy as np
 from scipy.stats import binomtest
 
 from vitrail.checkpoints import describe, open_checkpoint
+from vitrail.data.channels import learn_pixels, with_learnt
 from vitrail.data.copies import find_copies
 from vitrail.data.dataset import Sample
-from vitrail.data.pixel_range import learn_pixel_range
 from vitrail.errors import UsageError, VitrailError
 from vitrail.inference.runner import Runner
 from vitrail.outputs import claim, claim_model
@@ -24,6 +24,7 @@ from vitrail.ranks import Ranks
 from vitrail.results.classification import Classification
 from vitrail.results.figures import figure
 from vitrail.results.intervals import wilson_interval
+from vitrail.spec import Preprocess
 from vitrail.training.folder import PICTURES, RunFolder
 from vitrail.training.holdout import Holdout
 from vitrail.training.options import Options
@@ -95,8 +96,8 @@ def _hold_out(data: Path, models: Sequence[str], options: Options) -> Holdout:
             describe(name)
         else:
             starts.append(open_checkpoint(name))
-    pixel_range = learn_pixel_range(sample.path for sample in dataset.train)
-    copies = find_copies((*dataset.train, *dataset.val), pixel_range)
+    preprocess = with_learnt(Preprocess(), learn_pixels(sample.path for sample in dataset.train))
+    copies = find_copies((*dataset.train, *dataset.val), preprocess)
     holdout = Holdout.of(dataset, copies, seen_by(starts, dataset), options.seed)
     if not holdout.dataset.val:
         raise VitrailError(f"there is nothing to compare the models on, because {holdout.why_none_is_held_out()}")

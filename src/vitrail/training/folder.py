@@ -32,7 +32,8 @@ class RunFolder:
         stored = Options(**self._read_request()["options"])
         for name, value in json.loads(json.dumps(asdict(asked))).items():
             if value not in (getattr(Options, name), getattr(stored, name)):
-                raise UsageError(f"the run in {self.path} has --{name} {getattr(stored, name)}, not {value}")
+                option = name.replace("_", "-")
+                raise UsageError(f"the run in {self.path} has --{option} {getattr(stored, name)}, not {value}")
         return stored
 
     def begin(self, options: Options, data: str, resume: bool) -> None:

@@ -13,6 +13,7 @@ import numpy as np
 import torch
 
 from vitrail.checkpoints import Checkpoint, describe, open_checkpoint
+from vitrail.data.channels import with_learnt
 from vitrail.data.dataset import Dataset
 from vitrail.data.decode import image_size
 from vitrail.engines.devices import autocast
@@ -24,6 +25,7 @@ from vitrail.planning.limits import memory_of
 from vitrail.progress import meter
 from vitrail.ranks import Ranks
 from vitrail.spec import BackboneSpec, Preprocess, Spec
+from vitrail.training.adapt import with_preprocess
 from vitrail.training.clock import Clock
 from vitrail.training.holdout import Holdout
 from vitrail.training.options import Options
@@ -141,11 +143,11 @@ class Job:
             source = Checkpoint.from_module(spec, build(spec))
         else:
             source = self.start or open_checkpoint(name, arch)
-        return replace(source, spec=replace(source.spec, preprocess=self.for_this_data(source.spec.preprocess)))
+        return with_preprocess(source, self.for_this_data(source.spec.preprocess))
 
     def for_this_data(self, preprocess: Preprocess) -> Preprocess:
-        """`preprocess` with the range of the training pixels, where they have more than 8 bits."""
-        return replace(preprocess, pixel_range=self.decisions["pixel range"] or preprocess.pixel_range)
+        """`preprocess` with the channels and the ranges of the training images."""
+        return with_learnt(preprocess, self.decisions["pixels"])
 
 
 def backbone_of(checkpoint: Checkpoint, classes: int = 0, variant: BackboneSpec | None = None) -> tuple[Spec, Backbone]:

@@ -87,7 +87,7 @@ class Learner(nn.Module):
         paths = [sample.path for sample in val[:: math.ceil(len(val) / count)]]
         results = self.runner(shared=False).predict(paths)
         if answers := [(path, each) for path, each in zip(paths, results, strict=True) if isinstance(each, Result)]:
-            draw_examples(answers, folder / "examples.png", self.spec.preprocess.pixel_range)
+            draw_examples(answers, folder / "examples.png", self.spec.preprocess)
 
     def checkpoint(self) -> Checkpoint:
         return Checkpoint.from_module(self.spec, self.model, self.extras)

@@ -34,7 +34,7 @@ def upgraded(old: dict[str, Any], dataset: Dataset, options: Options) -> dict[st
     plan: dict[str, Any] = {name: old[name] for name in ("size", "frozen", "batch") if name in old}
     counts = {"copies": None, "views": old.get("views")}
     decisions = {name: old[old_name] for old_name, name in _NAMES.items() if old_name in old}
-    decisions |= {"plan": plan, "counts": counts, "pixel range": None, "split": _split(dataset, options.seed)}
+    decisions |= {"plan": plan, "counts": counts, "pixels": {}, "split": _split(dataset, options.seed)}
     if "tune" in old:
         decisions["accuracy"] = 0.0 if old["tune"] == "full" else 0.95  # one that leads to the same choice
     if options.minutes and "epochs" in old:

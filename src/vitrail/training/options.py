@@ -25,6 +25,8 @@ class Options:
     classes: str | None = None
     minutes: float | None = None
     epochs: int | None = None
+    learning_rate: float | None = None
+    batch: int | None = None
     size: SizeLike | None = None
     tune: str | None = None
     teacher: str | None = None
@@ -35,9 +37,9 @@ class Options:
     def __post_init__(self) -> None:
         if self.minutes is not None and self.epochs is not None:
             raise UsageError("give --minutes or --epochs, not both")
-        for name in ("minutes", "epochs"):
+        for name in ("minutes", "epochs", "learning_rate", "batch"):
             if (value := getattr(self, name)) is not None and not 0 < value < float("inf"):
-                raise UsageError(f"--{name} must be more than 0, not {value}")
+                raise UsageError(f"--{name.replace('_', '-')} must be more than 0, not {value}")
         for name, choices in CHOICES.items():
             if (value := getattr(self, name)) not in choices:
                 raise UsageError(f"--{name} is {' or '.join(filter(None, choices))}, not {value!r}")
@@ -45,6 +47,10 @@ class Options:
             task_for_option(self.task)  # raises for an unknown word
         if self.distill and not self.teacher:
             raise UsageError("--distill needs a --teacher")
+        if self.batch is not None and not isinstance(self.batch, int):
+            raise UsageError(f"--batch is a whole number, not {self.batch}")
+        if self.tune == "head" and (self.learning_rate or self.batch):
+            raise UsageError("--tune head is solved in closed form, so it takes no --learning-rate or --batch")
         if self.scratch and self.tune == "head":
             raise UsageError("--tune head needs a pretrained backbone, so it cannot go with --scratch")
 

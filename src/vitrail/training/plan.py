@@ -54,6 +54,11 @@ class Plan:
         """This plan under `--epochs` or `--minutes`, which also turn off early stopping."""
         return replace(self, epochs=options.epochs, patience=None) if options.epochs or options.minutes else self
 
+    def with_batch_and_rate(self, options: Options) -> Self:
+        """This plan under `--batch` and `--learning-rate`. The planned rate follows the square root of the batch."""
+        batch = options.batch or self.batch
+        return replace(self, batch=batch, rate=options.learning_rate or self.rate * math.sqrt(batch / self.batch))
+
     def describe(self) -> str:
         length = f"{'up to ' if self.patience else ''}{self.epochs} epochs" if self.epochs else "until the time is up"
         return f"{length}, in batches of {self.batch}, at a peak learning rate of {self.rate:.2g}"

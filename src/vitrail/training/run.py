@@ -13,9 +13,9 @@ from typing import Any
 import torch
 
 from vitrail.checkpoints import Checkpoint, open_checkpoint
+from vitrail.data.channels import learn_pixels
 from vitrail.data.copies import group_copies, read_thumbnails
 from vitrail.data.dataset import Dataset
-from vitrail.data.pixel_range import learn_pixel_range
 from vitrail.data.read import read_dataset
 from vitrail.data.seen import Seen
 from vitrail.engines.devices import check_precision, choose_device
@@ -25,6 +25,7 @@ from vitrail.outputs import claim_model
 from vitrail.planning import check_fits
 from vitrail.ranks import Ranks
 from vitrail.registry import task_for_data, task_for_option
+from vitrail.spec import Preprocess
 from vitrail.threads import sharing_cores, within_quota
 from vitrail.training import migration
 from vitrail.training.card import draw_curves, model_card
@@ -46,7 +47,7 @@ _FEWEST_IMAGES = 200  # a timed run looks at no fewer
 @sharing_cores()
 @within_quota()
 def train(
-    data: Path | Holdout,
+    data: Path | Dataset | Holdout,
     output: Path,
     options: Options,
     resume: bool = False,
@@ -75,7 +76,9 @@ def train(
         return _fit(job, folder, saved)
 
 
-def read_for_training(data: Path, options: Options) -> Dataset:
+def read_for_training(data: Path | Dataset, options: Options) -> Dataset:
+    if isinstance(data, Dataset):
+        return data
     dataset = read_dataset(data, options.task, options.classes)
     if dataset.task == "unlabelled" and not options.task:
         raise VitrailError(f"{data} has no labels: sort it into one folder a class, or pre-train with --task mae")
@@ -116,19 +119,18 @@ def prepare(job: Job, data: Dataset | Holdout, saved: dict[str, Any] | None = No
         import_module("matplotlib.figure")  # now, so that the time for writing is short and predictable
     if options.model and not options.scratch:
         job.start = open_checkpoint(options.model, options.arch)
-    pixel_range = job.decide("pixel range", lambda: learn_pixel_range(sample.path for sample in dataset.train))
-    if pixel_range:
-        log.info("Pixel values from %g to %g are shown to the model as black to white.", *pixel_range)
+    earlier = job.start.spec.preprocess if job.start else Preprocess()
+    job.decide("pixels", lambda: learn_pixels((sample.path for sample in dataset.train), earlier))
     if isinstance(data, Holdout):
         job.holdout = data
         job.decisions["counts"] = {"copies": None}  # a resumed run reads all the images too
     else:
-        job.holdout = _hold_out(job, dataset, pixel_range)
+        job.holdout = _hold_out(job, dataset, job.for_this_data(earlier))
     if saved:
         job.holdout = job.holdout.at_places(job.decisions["split"])
 
 
-def _hold_out(job: Job, dataset: Dataset, pixel_range: tuple[float, float] | None) -> Holdout:
+def _hold_out(job: Job, dataset: Dataset, preprocess: Preprocess) -> Holdout:
     """Find the copies, and split the data. Images that there is no time to compare are not used at all."""
     paths = reading_order(dataset)
     seconds = max(job.clock.left(), 1e-3)
@@ -136,7 +138,7 @@ def _hold_out(job: Job, dataset: Dataset, pixel_range: tuple[float, float] | Non
     def share(count: int) -> float:
         return _COPIES_SHARE - count * _CPU_SECONDS_TO_GROUP * job.clock.slowdown() / seconds
 
-    read = read_thumbnails(paths, pixel_range)
+    read = read_thumbnails(paths, preprocess)
     least = max(_FEWEST_IMAGES, 4 * len(dataset.labels))
     thumbnails = dict(job.while_time_allows("copies", read, len(paths), share, least))
     if len(thumbnails) < len(paths):
@@ -154,7 +156,7 @@ def _fit(job: Job, folder: RunFolder, saved: dict[str, Any] | None) -> dict[str,
     task = task_for_option(job.options.task) if job.options.task else task_for_data(job.dataset.task)
     try:
         learner = task.training(job)
-        learner.plan = job.adopt(learner.plan).with_length(job.options)
+        learner.plan = job.adopt(learner.plan).with_length(job.options).with_batch_and_rate(job.options)
         job.decisions["plan"] |= asdict(learner.plan)
         log.info("Plan: %s.", learner.plan.describe())
         learner.prepare()

@@ -11,7 +11,9 @@ from torch import Tensor, nn
 from vitrail.checkpoints import open_checkpoint
 from vitrail.engines.graph import Normalise
 from vitrail.engines.placement import place
+from vitrail.errors import UsageError
 from vitrail.spec import Preprocess, Size
+from vitrail.training.adapt import with_preprocess
 from vitrail.training.features import frozen_engine, outputs_for
 from vitrail.training.job import Job, backbone_of
 from vitrail.training.probe import MOST_IMAGES, fit_head, label_loss
@@ -35,7 +37,7 @@ class Teacher:
     def loss(self, logits: Tensor, images: Tensor, preprocess: Preprocess) -> Tensor:
         """How far the student's `logits` are from the teacher's, on `images` normalised by the student's rule."""
         with torch.no_grad():
-            mean, std = (images.new_tensor(values).view(3, 1, 1) for values in (preprocess.mean, preprocess.std))
+            mean, std = (images.new_tensor(values).view(-1, 1, 1) for values in (preprocess.mean, preprocess.std))
             pixels = F.interpolate(255 * (images * std + mean), self.size, mode="bilinear", antialias=True)
             taught = self.module(self.normalise(pixels.permute(0, 2, 3, 1)))[:, self.columns].float()
         if self.soft:
@@ -53,14 +55,16 @@ def load_teacher(job: Job, source: str) -> Teacher:
     labels = job.dataset.labels
     size = spec.preprocess.fixed_size or (224, 224)
     if spec.task == "classify" and set(labels) <= set(spec.labels):
+        if spec.preprocess.channels != (channels := job.for_this_data(spec.preprocess).channels):
+            raise UsageError(f"the teacher reads {spec.preprocess.channels} channels, and the images have {channels}")
         module = place(checkpoint.module(), job.device)
         columns = [spec.labels.index(label) for label in labels]
     else:
         log.info("The teacher does not know these classes, so it gets a new head for them.")
-        _, backbone = backbone_of(checkpoint, len(labels))
+        spec, backbone = backbone_of(with_preprocess(checkpoint, job.for_this_data(spec.preprocess)), len(labels))
         module = place(backbone, job.device)
         columns = list(range(len(labels)))
-        preprocess = replace(job.for_this_data(spec.preprocess), size=size, fit="squash", crop_fraction=1.0)
+        preprocess = replace(spec.preprocess, size=size, fit="squash", crop_fraction=1.0)
         samples = class_balanced_order(job.dataset.train, seed=0, turns=math.inf)[:MOST_IMAGES]
         outputs = outputs_for(job, frozen_engine(job, backbone, preprocess, "embed"), preprocess, samples)
         in_time = job.while_time_allows("teacher", outputs, len(samples), lambda _: _HEAD_SHARE, 4 * len(labels))

@@ -79,4 +79,4 @@ class ClassifierLearner(Learner):
 
     def illustrate(self, folder: Path, figures: Mapping[str, Any]) -> None:
         draw_confusion(figures["_answers"], self.spec.labels, folder / "confusion.png")
-        draw_mistakes(figures["_answers"], self.spec.labels, folder / "mistakes.png", self.spec.preprocess.pixel_range)
+        draw_mistakes(figures["_answers"], self.spec.labels, folder / "mistakes.png", self.spec.preprocess)

@@ -74,13 +74,13 @@ def plan_fine_tune(
     frozen_blocks = 0
     if upper_half:
         frozen_blocks = blocks // 2
-    elif not options.tune and 2 * max(facts.typical_size) <= max(classifier.size):
+    elif not options.tune and backbone.channels == 3 and 2 * max(facts.typical_size) <= max(classifier.size):
         frozen_blocks = blocks // 6  # the first blocks read fine detail, and much enlarged pictures have none
     batch = 16 if frozen_blocks or not on_cpu else 8
     epochs = min(max(round(3000 / images), 4), 12) * (1 if on_cpu else 2)
     # Without validation images, nothing could show that further training does no harm.
     is_enough = not facts.dataset.val or (accuracy or 0) >= _ACCURACY_TO_STOP
-    is_asked = bool(options.tune or options.minutes or options.epochs)
+    is_asked = bool(options.tune or options.minutes or options.epochs or options.learning_rate or options.batch)
     cached = is_cached and upper_half and not crops
     # The shortest training is two steps and a validation, counted in forward passes. An epoch costs three an image.
     fewest_passes = (2 * batch + len(facts.dataset.val)) * (0.5 if cached else 1)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import torch
 from PIL import Image
 from torch import Tensor
 from torchvision.transforms import v2
@@ -37,8 +38,10 @@ class FromScratch(ClassifierLearner):
 
     def example(self, index: int, random: np.random.Generator) -> Sequence[Any]:
         sample = self.dataset.train[index]
-        view = Image.fromarray(random_view(sample, self.spec.preprocess, random, self.plan.smallest_crop))
-        return self.erase(v2.functional.pil_to_tensor(self.distort(view))).permute(1, 2, 0), self.target(sample)
+        view = random_view(sample, self.spec.preprocess, random, self.plan.smallest_crop)
+        if self.spec.preprocess.is_rgb:  # RandAugment changes colours
+            view = np.array(self.distort(Image.fromarray(view)))
+        return self.erase(torch.from_numpy(view).permute(2, 0, 1)).permute(1, 2, 0), self.target(sample)
 
     def forward(self, batch: Sequence[Any], progress: float) -> dict[str, Tensor]:
         images, targets = self.mix(self.normalise(batch[0]), batch[1])

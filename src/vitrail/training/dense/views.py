@@ -42,7 +42,9 @@ class View:
         )
 
     def recoloured(self, random: np.random.Generator) -> "View":
-        """With another brightness, contrast and tint."""
+        """With another brightness, contrast and tint. Other channels than three are measurements, and stay."""
+        if self.pixels.shape[2] != 3:
+            return self
         gains = np.exp(random.uniform(-0.25, 0.25) + random.uniform(-0.05, 0.05, (3, 1)))
         table = (np.arange(256) * gains + random.uniform(-16, 16)).clip(0, 255).astype(np.uint8)
         return replace(self, pixels=np.array(Image.fromarray(self.pixels).point(table.ravel().tolist())))
@@ -69,7 +71,7 @@ def view_of(
         mask = cut(Image.fromarray(dataset.read_mask(sample)), frame, Image.Resampling.NEAREST, IGNORED)
     if boxes is not None:
         boxes = _within(boxes, frame.boxes_to_input(boxes.xyxy), size)
-    view = View(cut_pixels(picture.image, frame, spec.preprocess), mask, boxes)
+    view = View(cut_pixels(picture, frame, spec.preprocess), mask, boxes)
     return view.recoloured(random) if augmented else view
 
 
