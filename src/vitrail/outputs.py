@@ -23,6 +23,8 @@ from vitrail.files import flush, remove
 MODEL_DESCRIPTION = "vitrail.json"
 MODEL_MARKER = ".vitrail"  # marks the folder of a run that has not written its model yet
 DRAWINGS_MARKER = ".vitrail-drawings"  # tells a search for images to look for drawings among the folder's PNGs
+_DATASET_SEAL = ".vitrail-dataset"
+_DATASET_DRAFT = ".partial-dataset"
 _LOCK = ".vitrail.lock"
 _LITTER = {".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep", ".ipynb_checkpoints", DRAWINGS_MARKER, _LOCK}
 
@@ -45,7 +47,7 @@ def claim(files: Collection[Path] = (), folders: Collection[Path] = (), inputs: 
             stack.enter_context(_locked(folder, _resolved(folder) / _LOCK))
         for file in files:
             # Pictures may be many thousands, so the lock of their folder stands for them.
-            is_covered = file.suffix == ".png" and any(file.is_relative_to(folder) for folder in folders)
+            is_covered = file.suffix in (".png", ".mp4") and any(file.is_relative_to(folder) for folder in folders)
             if not is_covered and not _is_stream(file):
                 target = _resolved(file)
                 stack.enter_context(_locked(file, target.with_name(f".{target.name}{_LOCK}")))
@@ -70,6 +72,50 @@ def claim_model(folder: Path, pictures: Collection[str] = ()) -> Iterator[None]:
         finally:
             if not was_marked and all(entry == marker or entry.name in _LITTER for entry in folder.iterdir()):
                 marker.unlink()
+
+
+@contextmanager
+def claim_dataset(folder: Path, inputs: Iterable[Path]) -> Iterator[None]:
+    """Claim a folder that is new, empty, or an unchanged data set that vitrail wrote."""
+    if folder.is_dir():
+        place = _resolved(folder)
+        if inside := next((path for path in inputs if _resolved(path).is_relative_to(place)), None):
+            raise VitrailError(f"{inside} is one of the inputs, so it stays: choose another folder for the data set")
+    with claim(folders=[folder]):
+        _check_dataset_replaceable(folder)
+        yield
+
+
+@contextmanager
+def writing_dataset(folder: Path) -> Iterator[Path]:
+    """Yield an empty folder, whose content takes the place of that of the claimed `folder` if the block succeeds.
+
+    The folder itself stays, since it may be the working folder or a mounted volume.
+    """
+    drafts = folder / _DATASET_DRAFT
+    new = drafts / "new"
+    old = drafts / "old"
+    remove(drafts)
+    try:
+        new.mkdir(parents=True)
+        old.mkdir()
+        yield new
+        (new / _DATASET_SEAL).write_text(seals.folder_digest(new, _dataset_files(new)))
+        for file in [*_dataset_files(new), new / _DATASET_SEAL]:
+            flush(file)
+        _check_dataset_replaceable(folder)  # the user may have edited it since the claim
+        for entry in list(folder.iterdir()):
+            if entry != drafts and entry.name not in _LITTER:
+                entry.rename(old / entry.name)
+        for entry in list(new.iterdir()):
+            entry.rename(folder / entry.name)
+    finally:
+        remove(drafts)
+
+
+def is_dataset_folder(folder: Path) -> bool:
+    """Whether vitrail has written a data set there. The user may have changed it since."""
+    return (folder / _DATASET_SEAL).is_file()
 
 
 def is_model_folder(folder: Path) -> bool:
@@ -134,6 +180,27 @@ def _draft_folder(target: Path) -> Iterator[Path]:
             yield drafts
         finally:
             remove(drafts)
+
+
+def _dataset_files(folder: Path) -> Iterator[Path]:
+    for entry in folder.iterdir():
+        if entry.name in _LITTER or entry.name in (_DATASET_SEAL, _DATASET_DRAFT):
+            continue
+        if entry.is_dir() and not entry.is_symlink():
+            yield from _dataset_files(entry)
+        else:
+            yield entry
+
+
+def _check_dataset_replaceable(folder: Path) -> None:
+    if not any(_dataset_files(folder)):
+        return
+    if not is_dataset_folder(folder):
+        raise VitrailError(f"{folder} holds files that vitrail did not write as a data set: choose a new folder")
+    if (folder / _DATASET_SEAL).read_bytes() != seals.folder_digest(folder, _dataset_files(folder)).encode():
+        raise VitrailError(
+            f"the data set in {folder} has changed since vitrail wrote it, so it stays: choose a new folder"
+        )
 
 
 def _check_inputs_stay(files: Collection[Path], inputs: Iterable[Path]) -> None:

@@ -2,7 +2,7 @@
 
 import atexit
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, TypeVar
@@ -11,6 +11,7 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _RESULTS_PER_EXCHANGE = 64
+_GENERATED_PER_RANK = 8  # items of a generator, such as frames of a video, that are held at a time
 
 
 @dataclass(frozen=True)
@@ -52,12 +53,17 @@ class Ranks:
         dist.all_gather_object(values, value)
         return values
 
-    def share(self, work: Callable[[Sequence[T]], Iterator[R]], items: Sequence[T]) -> Iterator[R]:
+    def share(self, work: Callable[[Iterable[T]], Iterator[R]], items: Iterable[T]) -> Iterator[R]:
         """`work(items)`, one result an item, with each item done by one rank. Every rank gets all, in order."""
-        mine = work(items[self.rank :: self.count])
         if self.count == 1:
-            yield from mine
+            yield from work(items)
             return
+        if not isinstance(items, Sequence):
+            remaining = iter(items)
+            while chunk := list(islice(remaining, self.count * _GENERATED_PER_RANK)):
+                yield from self.share(work, chunk)
+            return
+        mine = work(items[self.rank :: self.count])
         for _ in range(0, len(items), self.count * _RESULTS_PER_EXCHANGE):
             parts = self.gather(list(islice(mine, _RESULTS_PER_EXCHANGE)))
             yield from (part[index] for index in range(len(parts[0])) for part in parts if index < len(part))

@@ -2,6 +2,7 @@
 
 A seal is the SHA-256 of a file. A PNG carries its own, in a text chunk right after the header, so folders of masks
 hold nothing else. Any other file's seal is in a hidden file beside it: `.answers.csv.vitrail` for `answers.csv`.
+A data set has one seal for all its files, which leaves them to be read as data.
 """
 
 import hashlib
@@ -9,6 +10,7 @@ import mmap
 import os
 import struct
 import zlib
+from collections.abc import Iterable
 from pathlib import Path
 
 from vitrail.files import atomic
@@ -48,6 +50,12 @@ def is_intact(path: Path) -> bool:
     if record.exists():
         return _digest(path).encode() in record.read_bytes().split()
     return _is_signed_export(path)
+
+
+def folder_digest(folder: Path, files: Iterable[Path]) -> str:
+    """The seal of `files` below `folder`, which changes if one of them is edited, moved, added or removed."""
+    listed = sorted((file.relative_to(folder).as_posix(), _digest(file) if file.is_file() else "") for file in files)
+    return hashlib.sha256(ascii(listed).encode()).hexdigest()
 
 
 def is_drawing(path: str | Path) -> bool:

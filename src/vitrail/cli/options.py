@@ -5,7 +5,14 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from vitrail.catalog import DEFAULT, DEFAULT_FOR_LABELS
+
 Paths = Annotated[list[Path], Argument(metavar="PATH...", help="Images, or folders to search for them.")]
+INPUTS_HELP = "Images, videos, or folders to search for them."
+Every = Annotated[
+    int | None,
+    Option("--every", metavar="N", min=1, help="Take every Nth frame of a video, also of videos among images."),
+]
 Data = Annotated[Path, Argument(metavar="DATA", help="A data set: its layout says what it is.")]
 Task = Annotated[
     str | None, Option("--task", metavar="T", help="How to read DATA: classify, segment, detect, mae or clip.")
@@ -15,6 +22,15 @@ Classes = Annotated[
 ]
 Source = Annotated[
     str, Option("--model", metavar="M", help="A short name, a Hugging Face repository, a file or a folder.")
+]
+SourceOrDefault = Annotated[
+    str | None,
+    Option(
+        "--model",
+        metavar="M",
+        help=f"A short name, a Hugging Face repository, a file or a folder. By default {DEFAULT}, "
+        f"or {DEFAULT_FOR_LABELS} for labels or texts of your own.",
+    ),
 ]
 Arch = Annotated[
     str | None, Option("--arch", metavar="NAME", help="The short name of the architecture, for a bare file of weights.")

@@ -1,15 +1,14 @@
 """vitrail predict"""
 
-import os
-from contextlib import ExitStack
+from collections import deque
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Exit, Option
+from typer import Argument, Exit, Option
 
 import vitrail
-from vitrail.catalog import DEFAULT
-from vitrail.cli.options import Arch, Device, Json, Paths, Precision, Size, Source
+from vitrail.catalog import DEFAULT, DEFAULT_FOR_LABELS
+from vitrail.cli.options import INPUTS_HELP, Arch, Device, Every, Json, Precision, Size, SourceOrDefault
 from vitrail.cli.printing import print_json, printable
 from vitrail.errors import UnreadableImage, UsageError
 
@@ -17,14 +16,17 @@ _WIDEST_NAME_COLUMN = 60
 
 
 def predict(
-    paths: Paths,
-    source: Source = DEFAULT,
+    paths: Annotated[list[Path], Argument(metavar="PATH...", help=INPUTS_HELP)],
+    source: SourceOrDefault = None,
     top: Annotated[int | None, Option(metavar="K", min=1, help="List at most K predictions an image.")] = None,
-    labels: Annotated[str | None, Option(metavar="A,B", help="The classes that a CLIP model chooses from.")] = None,
+    labels: Annotated[str | None, Option(metavar="A,B", help="Classes of your own, for SigLIP or CLIP.")] = None,
     threshold: Annotated[float | None, Option(metavar="T", help="List only scores of at least T.")] = None,
-    output: Annotated[Path | None, Option(metavar="FILE", help="Write to a .csv or .jsonl file.")] = None,
-    draw: Annotated[Path | None, Option(metavar="DIR", help="Draw each answer on its image.")] = None,
+    every: Every = None,
+    output: Annotated[Path | None, Option(metavar="FILE", help="Write a .csv, a .jsonl or a COCO .json file.")] = None,
+    draw: Annotated[Path | None, Option(metavar="DIR", help="Draw each answer on its image or video.")] = None,
     masks: Annotated[Path | None, Option(metavar="DIR", help="Write a segmenter's masks as index PNGs.")] = None,
+    dataset: Annotated[Path | None, Option(metavar="DIR", help="Write images and answers as a data set.")] = None,
+    format: Annotated[str | None, Option(metavar="F", help="That of the data set: folders, coco, yolo or voc.")] = None,
     arch: Arch = None,
     size: Size = None,
     precision: Precision = "auto",
@@ -32,87 +34,50 @@ def predict(
     json: Json = False,
 ) -> None:
     """Classify, segment or detect: whatever the model does."""
-    from vitrail import outputs
-    from vitrail.data.decode import open_to_show
+    from vitrail.data.scan import find_inputs
+    from vitrail.inference.inputs import make_request, predict_each
     from vitrail.ranks import Ranks
-    from vitrail.results.base import Result
-    from vitrail.results.figures import save_png
-    from vitrail.results.files import TABLE_SUFFIXES, mirrored, prediction_file
+    from vitrail.results.writers import Targets, Writers
 
-    if output and output.suffix.lower() not in TABLE_SUFFIXES:
-        raise UsageError(f"--output is a .csv or a .jsonl file, not {output}")
-    images = _find_inputs(paths, masks)
-    drawings = mirrored(paths, images, draw) if draw else []
-    mask_files = mirrored(paths, images, masks) if masks else []
-    if draw and masks and set(map(os.path.realpath, drawings)) & set(map(os.path.realpath, mask_files)):
-        raise UsageError("--draw and --masks need a folder each, since their files have the same names")
-    files = [*drawings, *mask_files, *([output] if output else [])]
-    is_writer = Ranks.join().first
+    targets = Targets(output, draw, masks, dataset, format)
+    targets.check()
+    request = make_request(labels, threshold)
+    inputs = find_inputs(paths, bool(every), targets.is_earlier_output)
+    writers = Writers(targets, paths, inputs, every or 1, top)
+    source = source or (DEFAULT if labels is None else DEFAULT_FOR_LABELS)
 
-    with ExitStack() as stack:
-        if is_writer:
-            stack.enter_context(outputs.claim(files, [folder for folder in (draw, masks) if folder], images))
+    def load() -> "vitrail.Model":
         model = vitrail.load(source, arch=arch, size=size, precision=precision, device=device, distributed=True)
-        task = model.runner.task
-        if masks and not task.has_masks:
+        if masks and not model.runner.task.has_masks:
             raise UsageError("--masks needs a model that segments: for any other, use --draw")
-        write_record = None
-        if output and is_writer:
-            write_record = stack.enter_context(prediction_file(output, task.columns(model.spec)))
+        return model
 
-        def save_pictures(index: int, result: Any) -> None:
-            if drawings:
-                picture = open_to_show(images[index], pixel_range=model.spec.preprocess.pixel_range)
-                save_png(result.draw(picture.image), drawings[index])
-            if mask_files:
-                save_png(result.mask_image(), mask_files[index])
+    if not Ranks.join().first:  # it does its share, and the first rank writes
+        deque(predict_each(load().runner, inputs, request, every), maxlen=0)
+        return
 
-        failed = False
-        name_width = min(max(len(str(image)) for image in images), _WIDEST_NAME_COLUMN)
-        for index, result in enumerate(model.stream(images, labels=labels, threshold=threshold)):
-            record: dict[str, Any] = {"path": str(images[index])}
-            try:
-                if isinstance(result, UnreadableImage):
-                    raise result
-                if is_writer:
-                    save_pictures(index, result)  # this reads the image again, at its full size
-                record |= result.row(top)
-            except UnreadableImage as error:
-                record["error"] = str(error)
-                failed = True
-            if not is_writer:
-                continue
-            if write_record:
-                write_record(record)
-            if json:
-                print_json(record)
-            elif "error" in record:
-                _print_lines(record["path"], [f" error  {record['error']}"], name_width)
-            elif not output and isinstance(result, Result):
-                _print_lines(record["path"], result.lines(top) or ["     -"], name_width)
+    failed = False
+    name_width = min(max(len(str(file)) for file in inputs), _WIDEST_NAME_COLUMN)
+    with writers.claimed():
+        runner = load().runner
+        with writers.opened(runner.task.columns(runner.spec), runner.spec.preprocess):
+            for origin, result in predict_each(runner, inputs, request, every):
+                record = writers.write(origin, result)
+                failed |= "error" in record
+                if json:
+                    print_json(record)
+                elif "error" in record or isinstance(result, UnreadableImage):
+                    _print_lines(record, [f" error  {record['error']}"], name_width)
+                elif not output and not dataset:
+                    _print_lines(record, result.lines(top) or ["     -"], name_width)
     raise Exit(int(failed))
 
 
-def _find_inputs(paths: list[Path], masks: Path | None) -> list[Path]:
-    """The images in `paths`. Masks are data, but not those that an earlier run wrote to this run's `masks` folder."""
-    from vitrail import seals
-    from vitrail.data.scan import find_images
-
-    images = find_images(paths)
-    if not masks:
-        return images
-    named = set(paths)
-    masks_folder = os.path.realpath(masks)
-
-    def is_earlier_mask(image: Path) -> bool:
-        is_inside = Path(os.path.realpath(image.parent)).is_relative_to(masks_folder)
-        return is_inside and image not in named and image.is_file() and seals.is_intact(image)
-
-    return [image for image in images if not is_earlier_mask(image)] or images
-
-
-def _print_lines(name: str, lines: list[str], name_width: int) -> None:
-    """The image's name stands before the first line."""
+def _print_lines(record: dict[str, Any], lines: list[str], name_width: int) -> None:
+    """The image's name, and a frame's index and time, stand before the first line."""
+    name = f"{record['path']:<{name_width}}"
+    if "frame" in record:
+        name += f"  {record['frame']:6}  {record['time']:8.2f} s"
     for line in lines:
-        print(printable(f"{name:<{name_width}}  {line}").rstrip(), flush=True)
+        print(printable(f"{name}  {line}").rstrip(), flush=True)
         name = " " * len(name)

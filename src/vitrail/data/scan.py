@@ -2,12 +2,14 @@
 
 import logging
 import os
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from operator import attrgetter
 from pathlib import Path
 
 from vitrail import seals
+from vitrail.data.labels import some
+from vitrail.data.video import VIDEO_SUFFIXES, import_av, is_video
 from vitrail.errors import VitrailError
 from vitrail.outputs import DRAWINGS_MARKER, MODEL_DESCRIPTION, MODEL_MARKER
 
@@ -17,7 +19,8 @@ IMAGE_SUFFIXES = frozenset(
     {".jpg", ".jpeg", ".jpe", ".jfif", ".mpo", ".png", ".apng", ".webp", ".avif", ".heic", ".heif", ".hif"}
     | {".tif", ".tiff", ".gif", ".bmp", ".jp2", ".j2k", ".ppm", ".pgm", ".pbm", ".pnm"}
 )
-_SYSTEM_FOLDERS = frozenset({"__macosx", "__pycache__", "@eadir", "$recycle.bin", "system volume information"})
+FOLDER_LABELS = ".vitrail-labels.json"  # beside class folders: the labels that cannot be the names of folders
+SYSTEM_FOLDERS = frozenset({"__macosx", "__pycache__", "@eadir", "$recycle.bin", "system volume information"})
 _NEVER_DATA = (".onnx", ".bin", ".safetensors", ".npz")  # too large to check for changes in every search
 
 Entry = os.DirEntry[str]
@@ -27,14 +30,31 @@ def find_images(paths: Iterable[str | Path]) -> list[Path]:
     """Files as they are given, even missing ones, and the images below each folder in sorted order."""
     found: list[Path] = []
     for path in map(Path, paths):
-        if not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises for a name that is too long)
+        found += _not_empty(list(walk(path)), path) if _is_directory(path) else [path]
+    return found
+
+
+def find_inputs(
+    paths: Iterable[Path], with_videos: bool = False, is_output: Callable[[Path], bool] = lambda file: False
+) -> list[Path]:
+    """As `find_images`, with videos. A folder that holds images gives its videos too only `with_videos`.
+
+    A camera's folder has a few videos among its photos, and their frames would outnumber the photos many times.
+    """
+    found: list[Path] = []
+    for path in paths:
+        if not _is_directory(path):
             found.append(path)
-        elif images := list(walk(path)):
-            found += images
-        elif any(seals.is_drawing(file) for file in path.rglob("*.png") if file.is_file()):
-            raise VitrailError(f"{path} holds no images but vitrail's own drawings: to read those, name each file")
-        else:
-            raise VitrailError(f"{path} holds no images (JPEG, PNG, WebP, AVIF, HEIC, TIFF, GIF or BMP)")
+            continue
+        held = list(walk(path, IMAGE_SUFFIXES | VIDEO_SUFFIXES))
+        files = _not_empty([file for file in held if not is_output(file)] or held, path)
+        videos = list(filter(is_video, files))
+        if not with_videos and 0 < len(videos) < len(files):
+            log.warning("Left out the videos among the images (%s): name them, or give --every N", some(videos, 2))
+            files = [file for file in files if not is_video(file)]
+        found += files
+    if any(map(is_video, found)):
+        import_av()  # without it, stop before any work is done
     return found
 
 
@@ -62,6 +82,18 @@ def child(folder: Path, *names: str) -> Path | None:
 def entries(folder: Path) -> list[Entry]:
     """What a folder holds, sorted, without hidden files, those that operating systems leave, and vitrail's outputs."""
     return _visible(_read_folder(os.fspath(folder)))
+
+
+def _not_empty(files: list[Path], folder: Path) -> list[Path]:
+    if files:
+        return files
+    if any(seals.is_drawing(file) for file in folder.rglob("*.png") if file.is_file()):
+        raise VitrailError(f"{folder} holds no images but vitrail's own drawings: to read those, name each file")
+    raise VitrailError(f"{folder} holds no images (JPEG, PNG, WebP, AVIF, HEIC, TIFF, GIF or BMP)")
+
+
+def _is_directory(path: Path) -> bool:
+    return os.path.isdir(path)  # noqa: PTH112 (Path.is_dir raises for a name that is too long)
 
 
 def _listing(path: str, folders: tuple[str, ...], real_paths: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], str]]:
@@ -98,7 +130,7 @@ def _visible(held: dict[str, Entry]) -> list[Entry]:
     return [
         entry
         for name, entry in held.items()
-        if name[0] != "." and name.lower() not in _SYSTEM_FOLDERS and name not in outputs
+        if name[0] != "." and name.lower() not in SYSTEM_FOLDERS and name not in outputs
     ]
 
 

@@ -3,18 +3,46 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
+import numpy as np
 from PIL import Image
 
 from vitrail.data.decode import open_to_show
+from vitrail.errors import UsageError
+
+
+class Origin(NamedTuple):
+    """The file that an image came from, if any, and for a video the frame and its time in seconds."""
+
+    path: Path | None
+    frame_index: int | None = None
+    time: float | None = None
+
+    def row(self) -> dict[str, Any]:
+        """What starts a row of `predict --json`."""
+        if self.frame_index is None:
+            return {"path": str(self.path)}
+        return {"path": str(self.path), "frame": self.frame_index, "time": self.time}
+
+
+@dataclass(frozen=True)
+class Annotation:
+    """A result as the labels of a data set: those of its `records` that the model decides on, and any mask."""
+
+    kind: Literal["classes", "several labels", "boxes", "masks"]
+    labels: tuple[str, ...]
+    records: list[dict[str, Any]]
+    mask: np.ndarray | None = None
 
 
 @dataclass(eq=False)
 class Result:
-    """The answer for one image. `path` is its file, if it came from one."""
+    """The answer for one image. Its fields are those of its `Origin`."""
 
     path: Path | None = field(default=None, kw_only=True)
+    frame_index: int | None = field(default=None, kw_only=True)
+    time: float | None = field(default=None, kw_only=True)
 
     def records(self, top: int | None = None) -> list[dict[str, Any]]:
         """At most `top` predictions, best first, each with `index`, `label` and `score`, ready for JSON."""
@@ -27,6 +55,10 @@ class Result:
     def lines(self, top: int | None = None) -> list[str]:
         """What `predict` prints after the image's path."""
         return [f"{record['score']:6.1%}  {record['label']}" for record in self.records(top)]
+
+    def annotation(self, top: int | None = None) -> Annotation:
+        """What COCO JSON and `predict --dataset` hold of it."""
+        raise UsageError("this model gives no classes, boxes or masks for a data set: use --output with .csv or .jsonl")
 
     def draw(self, image: Image.Image) -> Image.Image:
         """A picture of the answer on the upright original `image`."""

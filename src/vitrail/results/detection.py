@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageDraw
 
-from vitrail.results.base import Result, as_rgb, prediction
+from vitrail.results.base import Annotation, Result, as_rgb, prediction
 from vitrail.results.colours import colour
 
 
@@ -29,6 +29,9 @@ class Detection(Result):
     def lines(self, top: int | None = None) -> list[str]:
         boxes = [[round(edge) for edge in record["box"]] for record in self.records(top)]
         return [f"{line}  {box}" for line, box in zip(super().lines(top), boxes, strict=True)]
+
+    def annotation(self, top: int | None = None) -> Annotation:
+        return Annotation("boxes", self.labels, self.records(top))
 
     def draw(self, image: Image.Image) -> Image.Image:
         from vitrail.results.lettering import font, font_size, one_line

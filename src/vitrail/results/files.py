@@ -3,7 +3,6 @@
 import csv
 import json
 import os
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -11,9 +10,10 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from vitrail.data.video import is_video
 from vitrail.outputs import writing
+from vitrail.results.names import folded
 
-TABLE_SUFFIXES = (".csv", ".jsonl")
 _BOX_COLUMNS = ("x0", "y0", "x1", "y1")
 PREDICTION_COLUMNS = ("index", "label", "score", *_BOX_COLUMNS)
 
@@ -38,43 +38,51 @@ def _rows(record: Record, header: Sequence[str]) -> Iterator[list[object]]:
     for prediction in record.get("predictions") or [{}]:
         corners = dict(zip(_BOX_COLUMNS, prediction.get("box", ()), strict=False))
         cells = record | prediction | corners
-        yield [_as_text(cells.get(column, "")) for column in header]
+        yield [as_text(cells.get(column, "")) for column in header]
 
 
-def _as_text(cell: object) -> object:
+def as_text(cell: object) -> object:
     """A spreadsheet would run text that starts like a formula. An apostrophe before it keeps it text."""
     return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell
 
 
-def mirrored(inputs: Sequence[Path], images: Sequence[Path], folder: Path) -> list[Path]:
-    """A PNG's path under `folder` for each of the `images` that were found in `inputs`. Different images differ.
+def common_folder(inputs: Sequence[Path]) -> str:
+    """The deepest folder that holds all of the files and folders in `inputs`."""
+    folders = [path if os.path.isdir(path) else path.parent for path in inputs]  # noqa: PTH112 (never raises)
+    return os.path.commonpath([os.path.abspath(path) for path in folders])  # noqa: PTH100 (keeps links)
+
+
+def relative_name(file: Path, folder: str | Path) -> Path:
+    return Path(os.path.relpath(file, folder))
+
+
+def mirrored(inputs: Sequence[Path], files: Sequence[Path], folder: Path) -> list[Path]:
+    """A PNG's or an MP4's path under `folder` for each of the `files` found in `inputs`. Different files differ.
 
     `a.jpg` gives `a.png`, or `a.jpg.png` where the shorter name would serve two images.
     """
-    input_folders = [path if os.path.isdir(path) else path.parent for path in inputs]  # noqa: PTH112 (never raises)
-    root = os.path.commonpath([os.path.abspath(path) for path in input_folders])  # noqa: PTH100 (keeps links)
-    names = [Path(os.path.relpath(image, root)) for image in images]
+    root = common_folder(inputs)
+    names = [relative_name(file, root) for file in files]
     distinct = list(dict.fromkeys(names))
-    uses = Counter(_folded(name.with_suffix(".png")) for name in distinct)
+
+    def suffix(name: Path) -> str:
+        return ".mp4" if is_video(name) else ".png"
+
+    uses = Counter(folded(name.with_suffix(suffix(name))) for name in distinct)
 
     def shares_stem(name: Path) -> bool:
-        return uses[_folded(name.with_suffix(".png"))] > 1
+        return uses[folded(name.with_suffix(suffix(name)))] > 1
 
     def candidates(name: Path) -> Iterator[Path]:
         if not shares_stem(name):
-            yield name.with_suffix(".png")
-        yield Path(f"{name}.png")
-        yield from (Path(f"{name}-{number}.png") for number in count(2))
+            yield name.with_suffix(suffix(name))
+        yield Path(f"{name}{suffix(name)}")
+        yield from (Path(f"{name}-{number}{suffix(name)}") for number in count(2))
 
     subfolders = {name.parent for name in distinct}
-    taken = {_folded(path) for subfolder in subfolders for path in (subfolder, *subfolder.parents)}
+    taken = {folded(path) for subfolder in subfolders for path in (subfolder, *subfolder.parents)}
     chosen = {}
     for name in sorted(distinct, key=shares_stem, reverse=True):
-        chosen[name] = next(candidate for candidate in candidates(name) if _folded(candidate) not in taken)
-        taken.add(_folded(chosen[name]))
+        chosen[name] = next(candidate for candidate in candidates(name) if folded(candidate) not in taken)
+        taken.add(folded(chosen[name]))
     return [folder / chosen[name] for name in names]
-
-
-def _folded(path: Path) -> str:
-    """The same for names that are one file on macOS or Windows."""
-    return unicodedata.normalize("NFC", str(path)).casefold()

@@ -6,10 +6,17 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageDraw
 
-from vitrail.results.base import Result, as_rgb, prediction
+from vitrail.results.base import Annotation, Result, as_rgb, prediction
 from vitrail.results.colours import colour
 
 _MAX_IN_LEGEND = 20
+
+
+def palette_image(mask: np.ndarray) -> Image.Image:
+    """A picture whose values are the classes, and which a viewer shows in colour."""
+    image = Image.fromarray(mask)
+    image.putpalette([channel for index in range(256) for channel in colour(index)])
+    return image
 
 
 @dataclass(eq=False, repr=False)
@@ -26,10 +33,11 @@ class Segmentation(Result):
         return [prediction(index, self.labels, shares[index]) for index in largest if shares[index]]
 
     def mask_image(self) -> Image.Image:
-        """A palette picture: its values are the classes, and a viewer shows them in colour."""
-        image = Image.fromarray(self.mask)
-        image.putpalette([channel for index in range(256) for channel in colour(index)])
-        return image
+        return palette_image(self.mask)
+
+    def annotation(self, top: int | None = None) -> Annotation:
+        """Every pixel keeps its class, whatever `top` is."""
+        return Annotation("masks", self.labels, self.records(), self.mask)
 
     def draw(self, image: Image.Image) -> Image.Image:
         from vitrail.results.lettering import font, font_size, one_line, reduced_if_thin
@@ -39,8 +47,9 @@ class Segmentation(Result):
         lines = [one_line(f"{record['label']}  {record['score']:.1%}") for record in records]
         size = font_size(overlay, overlay.height // 32)
         line_height = size * 3 // 2
-        legend_width = 3 * size + int(max(font(size).getlength(line) for line in lines))
-        legend_height = line_height * len(lines) + size
+        # The legend has room for any of the classes, so that the frames of a video are drawn at one size.
+        legend_width = 3 * size + int(max(font(size).getlength(one_line(f"{label}  100.0%")) for label in self.labels))
+        legend_height = line_height * min(len(self.labels), _MAX_IN_LEGEND) + size
         canvas = Image.new("RGB", (overlay.width + legend_width, max(overlay.height, legend_height)), "white")
         canvas.paste(overlay)
         pen = ImageDraw.Draw(canvas)
