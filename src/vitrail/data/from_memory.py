@@ -16,6 +16,7 @@ from PIL import Image
 
 from vitrail.data.dataset import Dataset, Sample
 from vitrail.data.decode import open_image
+from vitrail.data.deep import unread_stream
 from vitrail.data.labels import natural_order, tidy
 from vitrail.data.memory import BYTES, as_array, contents, is_array, is_open_file
 from vitrail.errors import UsageError
@@ -63,7 +64,9 @@ def _as_file(image: Any, path: Path) -> Path:
     """The image's own file, or else a new one at `path` that loses nothing of it."""
     if isinstance(image, str | os.PathLike):
         return Path(image)
-    if isinstance(image, Image.Image):
+    if isinstance(image, Image.Image) and (stream := unread_stream(image)):
+        image = contents(stream)
+    elif isinstance(image, Image.Image):
         image = np.asarray(image if image.mode.startswith(("I", "F")) else open_image(image).image)
     if is_array(image):
         path = path.with_suffix(".npy")
