@@ -15,6 +15,7 @@ import numpy as np
 from vitrail.catalog import DEFAULT
 from vitrail.checkpoints import Checkpoint, open_checkpoint
 from vitrail.data.dataset import Dataset
+from vitrail.checkpoints.exports import find_export
 from vitrail.data.decode import ImageLike, is_one_image
 from vitrail.data.from_memory import dataset_in_memory, label_names
 from vitrail.data.read import read_dataset
@@ -51,12 +52,20 @@ def load(
     pretrained: bool = True,
     distributed: bool = False,
 ) -> "Model":
-    """Open a short name, a Hugging Face repository, a checkpoint file or a model folder.
+    """Open a short name, a Hugging Face repository, a checkpoint file, a model folder or an export.
 
     With `labels`, the model gets a new head for those classes, which you then train through its `module`.
     With `distributed`, the processes of a torchrun share out the images of each call, and each gets all the results.
     """
-    checkpoint = open_checkpoint(source, arch, pretrained)
+    if pretrained and (export := find_export(source)):
+        from vitrail.engines.exported import open_export
+
+        if str(device).lower() not in ("auto", "cpu"):
+            raise UsageError(f"an export runs on the CPU: for {device}, use the model that it came from")
+        checkpoint = open_export(export)
+        device = "cpu"
+    else:
+        checkpoint = open_checkpoint(source, arch, pretrained)
     if labels is not None:
         from vitrail.training.new_head import with_new_head
 
