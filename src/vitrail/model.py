@@ -6,7 +6,6 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
-from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,15 +13,14 @@ import numpy as np
 
 from vitrail.catalog import DEFAULT
 from vitrail.checkpoints import Checkpoint, open_checkpoint
-from vitrail.data.dataset import Dataset
 from vitrail.checkpoints.exports import find_export
-from vitrail.data.decode import ImageLike, is_one_image
+from vitrail.data.dataset import Dataset
+from vitrail.data.decode import ImageLike
 from vitrail.data.from_memory import dataset_in_memory, label_names
 from vitrail.data.read import read_dataset
-from vitrail.data.scan import find_images
 from vitrail.errors import UnreadableImage, UsageError
-from vitrail.inference.runner import Request, Runner
-from vitrail.progress import track
+from vitrail.inference.inputs import embed_each, is_one, make_request, predict_each, split_at_commas
+from vitrail.inference.runner import Runner
 from vitrail.ranks import Ranks
 from vitrail.results.base import Result
 from vitrail.spec import SizeLike, Spec
@@ -37,8 +35,6 @@ log = logging.getLogger(__name__)
 
 PathLike = str | os.PathLike[str]
 Images = ImageLike | Iterable[ImageLike]
-
-_CHUNK = 64  # images taken from a generator at a time
 
 
 def load(
@@ -69,7 +65,7 @@ def load(
     if labels is not None:
         from vitrail.training.new_head import with_new_head
 
-        checkpoint = with_new_head(checkpoint, label_names(_split_at_commas(labels)))
+        checkpoint = with_new_head(checkpoint, label_names(split_at_commas(labels)))
     spec = replace(checkpoint.spec, preprocess=checkpoint.spec.preprocess.at(size))
     return Model(Runner(replace(checkpoint, spec=spec), device, precision, Ranks.join() if distributed else Ranks()))
 
@@ -173,10 +169,20 @@ class Model:
                 self._module_stamp = now
         return self._runner
 
-    def predict(self, images: Images, *, labels: Sequence[str] | None = None, threshold: float | None = None) -> Any:
-        """One image gives one result. A folder or many give a list, with the error in place of an unreadable one."""
-        results = list(self.stream(images, labels=labels, threshold=threshold))
-        if _is_one(images):
+    def predict(
+        self,
+        images: Images,
+        *,
+        labels: Sequence[str] | None = None,
+        threshold: float | None = None,
+        every: int | None = None,
+    ) -> Any:
+        """One image gives one result. A folder, a video or many give a list, with an error for each unreadable one.
+
+        `every` takes every Nth frame of a video, and also the videos in a folder that holds images.
+        """
+        results = list(self.stream(images, labels=labels, threshold=threshold, every=every))
+        if is_one(images):
             return _value_or_raise(results[0])
         for result in results:
             if isinstance(result, UnreadableImage):
@@ -184,24 +190,20 @@ class Model:
         return results
 
     def stream(
-        self, images: Images, *, labels: Sequence[str] | None = None, threshold: float | None = None
+        self,
+        images: Images,
+        *,
+        labels: Sequence[str] | None = None,
+        threshold: float | None = None,
+        every: int | None = None,
     ) -> Iterator[Result | UnreadableImage]:
         """As `predict`, but each result is yielded when it is ready, so that memory stays flat."""
-        if threshold is not None and not 0 <= threshold <= 1:
-            raise UsageError(f"the threshold is a probability from 0 to 1, not {threshold}")
-        request = Request(None if labels is None else tuple(_split_at_commas(labels)), threshold)
-        for listed in _in_chunks(images):
-            results = track(self.runner.predict(listed, request), "Predicting", len(listed))
-            for image, result in zip(listed, results, strict=True):
-                if isinstance(result, Result) and isinstance(image, Path):
-                    result.path = image
-                yield result
+        for _, result in predict_each(self.runner, images, make_request(labels, threshold), every):
+            yield result
 
-    def embed(self, images: Images) -> np.ndarray:
-        """One vector an image, (N, D). An unreadable image raises, since a missing row would shift the others."""
-        vectors: list[np.ndarray] = []
-        for listed in _in_chunks(images):
-            vectors += map(_value_or_raise, track(self.runner.embed(listed), "Embedding", len(listed)))
+    def embed(self, images: Images, *, every: int | None = None) -> np.ndarray:
+        """One vector an image or frame, (N, D). An unreadable one raises, since a missing row would shift the rest."""
+        vectors = [_value_or_raise(vector) for _, vector in embed_each(self.runner, images, every)]
         width = getattr(self.spec.head, "features", self.spec.backbone.features)
         return np.stack(vectors) if vectors else np.empty((0, width), np.float32)
 
@@ -267,28 +269,6 @@ class Model:
 
     def __repr__(self) -> str:
         return f"<vitrail.Model to {self.spec.task}, {len(self.spec.labels)} labels, on {self._runner.device}>"
-
-
-def _split_at_commas(labels: Iterable[Any]) -> Iterable[Any]:
-    if isinstance(labels, str):
-        return [label.strip() for label in labels.split(",") if label.strip()]
-    return labels
-
-
-def _is_one(images: object) -> bool:
-    if isinstance(images, str | os.PathLike):
-        return not Path(images).is_dir()
-    return is_one_image(images)
-
-
-def _in_chunks(images: Any) -> Iterator[list[ImageLike]]:
-    """The images, with each folder replaced by the files in it. A generator, which may be endless, comes in chunks."""
-    alone = isinstance(images, str | os.PathLike) or _is_one(images) or not isinstance(images, Iterable)
-    given = iter([images] if alone else images)
-    limit = _CHUNK if isinstance(images, Iterator) else None
-    while chunk := list(islice(given, limit)):
-        found = (find_images([Path(image)]) if isinstance(image, str | os.PathLike) else [image] for image in chunk)
-        yield list(chain.from_iterable(found))
 
 
 def _value_or_raise(value: Any) -> Any:
