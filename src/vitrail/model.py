@@ -138,6 +138,10 @@ class Model:
         return list(self.spec.labels)
 
     @property
+    def device(self) -> str:
+        return self._runner.device
+
+    @property
     def module(self) -> "nn.Module":
         """The PyTorch module, on the model's device. If you train it, every other method follows its new weights."""
         import torch

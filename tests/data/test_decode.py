@@ -180,6 +180,7 @@ def test_tensors():
         (SMOOTH / 64 - 2, "without normalising"),
         (np.full((8, 8), np.nan), "nan"),
         (7, "give a path"),
+        (b"\0\0\0\x18ftypmp42" + bytes(12), "it is a video"),
     ],
 )
 def test_what_is_no_image_is_refused_with_the_cause(source, cause):

@@ -46,6 +46,7 @@ _FORMATS = {
     "AVIF": ("vitrail.data.avif", "AvifFile"),
 }
 _TIFF_SIGNATURES = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
+_VIDEO_BRANDS = (b"isom", b"iso2", b"mp41", b"mp42", b"avc1", b"qt  ", b"M4V ", b"3gp")  # of MP4 and QuickTime
 _LOADING = threading.Lock()  # a caller's image is read on first use, and may be in a batch twice
 _NOT_CHANNELS = ("1", "P", "PA", "CMYK", "LAB", "HSV")  # the modes that store something else than grey or RGB values
 
@@ -292,6 +293,8 @@ def _identify(stream: IO[bytes]) -> Image.Image:
     if start.startswith(SIGNATURE):
         return NpyFile(stream)
     if start[4:8] == b"ftyp":
+        if start[8:].startswith(_VIDEO_BRANDS):
+            raise ValueError("it is a video, which only predict and embed read, by a path with a video's suffix")
         from pillow_heif import HeifImageFile
 
         return HeifImageFile(stream)
