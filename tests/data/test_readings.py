@@ -287,3 +287,47 @@ def test_photos_of_masks_on_a_white_background_are_a_class(make, name):
     on_white = np.where(MASK[..., None], noise_image(), 255).astype(np.uint8)
     root = make(*(name.format("glove", n) for n in "01"), **{name.format("mask", n): on_white for n in "01"})
     assert labels_by_part(read_dataset(root)) == ["glove glove mask mask", "", ""]
+
+
+@pytest.mark.parametrize("name", ["train/{}.{}.jpg", "{}_{}.png", "day{1}/{0} ({1}).jpg", "images/{}{}.jpg"])
+def test_classes_in_file_names(make, name):
+    root = make(*(name.format(pet, n) for pet in ("cat", "dog") for n in range(2)), "test1/7.jpg")
+    assert sorted(labels_by_part(read_dataset(root))[0].split()) == ["cat", "cat", "dog", "dog"]
+    assert read_dataset(root, "mae").task == "unlabelled"
+
+
+@pytest.mark.parametrize("starts", ["IMG_ DSC_", "train_ val_", "siteA_1_ siteB_1_", "a b", "cat. image"])
+def test_file_names_that_are_no_classes(make, starts):
+    assert read_dataset(make(*(f"{start}{n}.jpg" for start in starts.split() for n in range(3)))).task == "unlabelled"
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"labels.json": '{"a.jpg": "cat", "b.jpg": "dog"}'},
+        {"data.json": '[{"image": "a.jpg", "label": "cat"}, {"image": "b.jpg", "label": ["dog"]}]'},
+        {"metadata.jsonl": '{"file_name": "a.jpg", "label": "cat"}\n{"file_name": "b.jpg", "label": "dog"}\n'},
+        {"export.csv": "id,choice,image\n1,cat,/data/upload/1/ab12cd34-a.jpg\n2,dog,/data/upload/1/00ff00ff-b.jpg"},
+    ],
+)
+def test_tables_as_tools_write_them(make, files):
+    assert labels_by_part(read_dataset(make("images/a.jpg", "images/b.jpg", **files))) == ["cat dog", "", ""]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"splits.json": '{"train": ["a.xml", "b.xml"], "test": ["c.xml"]}'},
+        {"train_val_list.txt": "a.jpg\nb.jpg", "test_list.txt": "c.jpg"},
+        {"list_eval_partition.csv": "image_id,partition\na.jpg,0\nb.jpg,0\nc.jpg,2"},
+    ],
+)
+def test_lists_of_parts(make, files):
+    report = check(make(*(f"{n}.jpg" for n in "abc"), **{f"{n}.xml": BOX for n in "abc"}, **files))
+    assert (report["train"], report["test"], report["left_out"]) == (2, 1, [])
+
+
+def test_many_whole_numbers_with_gaps_need_a_task(make):
+    table = "file,age\n" + "".join(f"{n}.jpg,{20 + 3 * n}\n" for n in range(24))
+    with pytest.raises(UsageError, match="classes or values"):
+        read_dataset(make(*photos("faces", 24), **{"people.csv": table}))

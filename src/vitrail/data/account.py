@@ -68,7 +68,7 @@ def account_for_files(found: Files, reading: Reading, lists: Collection[str], no
         else:
             notes.leave_out([file], "of a kind that is not read")
 
-    if found.masks.series and reading.task != "segment":
+    if found.masks.of_photo and reading.task != "segment":
         notes.remarks.append("--task segment uses the masks")
     for reason, files in _by_reason(notes.left_out).items():
         is_expected = reason == _UNLABELLED_TEST or (reason == _UNUSED_MASK and reading.task != "segment")

@@ -34,13 +34,22 @@ class Outlines:
     regions: Sequence[Region]
 
 
-Mask = Path | tuple[Path, ...] | Outlines  # several files each show one object
+@dataclass(frozen=True)
+class Layers:
+    """A black and white file for each class. Smaller shapes cover larger ones, and the rest is 0."""
+
+    files: tuple[tuple[int, Path], ...]  # each after its value
+
+
+Mask = Path | tuple[Path, ...] | Outlines | Layers  # several files each show one object
 
 
 def mask_values(mask: Mask, image: Path, colours: Sequence[int] = ()) -> np.ndarray:
     """uint8 of the size of the upright `image`: the values, or the place in `colours` of each pixel's colour."""
     if isinstance(mask, Outlines):
         return _drawn(mask, image)
+    if isinstance(mask, Layers):
+        return _stacked(mask, image)
     paths = mask if isinstance(mask, tuple) else (mask,)
     pixels, palette = read_pixels(paths, image)
     if pixels.dtype == np.uint8 and colours:
@@ -61,6 +70,16 @@ def read_pixels(paths: Sequence[Path], image: Path) -> tuple[np.ndarray, np.ndar
     for path in paths[1:]:
         pixels = np.maximum(pixels, _read_file(path, size)[0])
     return pixels, palette
+
+
+def covered(path: Path, image: Path) -> np.ndarray:
+    """Where a mask of one class is not black."""
+    pixels, palette = read_pixels([path], image)
+    if pixels.dtype != np.uint8:
+        pixels = channels(pixels).max(-1)
+    elif palette is not None and palette[0] != 0 and 0 in palette[: pixels.max() + 1]:  # black is another index
+        return palette[pixels] != 0
+    return pixels > (pixels.max() // 2 if pixels.max() > 127 else 0)
 
 
 def channels(colours: np.ndarray) -> np.ndarray:
@@ -140,6 +159,14 @@ def _without_alpha(pixels: np.ndarray) -> np.ndarray:
 def _packed(pixels: np.ndarray) -> np.ndarray:
     red, green, blue = np.moveaxis(pixels.astype(np.int32), -1, 0)
     return red << 16 | green << 8 | blue
+
+
+def _stacked(layers: Layers, image: Path) -> np.ndarray:
+    shapes = [(value, covered(path, image)) for value, path in layers.files]
+    values = np.zeros(shapes[0][1].shape, np.uint8)
+    for value, shape in sorted(shapes, key=lambda each: -np.count_nonzero(each[1])):
+        values[shape] = value
+    return values
 
 
 def _drawn(outlines: Outlines, image: Path) -> np.ndarray:

@@ -16,7 +16,7 @@ from vitrail.data.layouts.lists import listed_split
 from vitrail.data.layouts.reading import Loaded, Notes
 from vitrail.data.layouts.selection import find_files, select_reading
 from vitrail.errors import UsageError, VitrailError
-from vitrail.registry import task_for_option
+from vitrail.registry import task_for_option, task_of
 from vitrail.spec import Spec
 
 log = logging.getLogger(__name__)
@@ -54,7 +54,8 @@ def read_account(
     if classes not in (None, "top", "leaf"):
         raise UsageError(f"--classes is top or leaf, not {classes!r}")
     notes = Notes()
-    found = find_files(Path(path), asked, notes)
+    implied = "classify" if classes else task_of(model).reads[0] if model else None
+    found = find_files(Path(path), asked or implied, notes)
     reading = select_reading(found, asked, classes, model)
     split = listed_split(found.tree, found.tables, reading.images)
     parts = {**reading.images, **split.parts, **reading.stated_parts}

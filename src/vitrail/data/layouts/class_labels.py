@@ -33,10 +33,19 @@ def classified(tree: Tree, written: Mapping[str, list[str]], notes: Notes) -> Lo
     return Loaded(Dataset("classify", tuple(labels), multi_label=bool(several)), samples)
 
 
+def are_numbers(values: Collection[str]) -> bool:
+    return all(_NUMBER.fullmatch(value) for value in values)
+
+
 def are_measurements(values: Collection[str]) -> bool:
     """Whether all are numbers, and some are not whole."""
-    are_numbers = all(_NUMBER.fullmatch(value) for value in values)
-    return are_numbers and any(re.search(r"[.,]\d*[1-9]", value) for value in values)
+    return are_numbers(values) and any(re.search(r"[.,]\d*[1-9]", value) for value in values)
+
+
+def are_amounts(values: Collection[str]) -> bool:
+    """Whether they are many whole numbers with gaps between them, as ages are and the indices of classes are not."""
+    numbers = [number for value in values if (number := whole_number(value)) is not None]
+    return len(numbers) == len(values) > 10 and max(numbers) > len(numbers)
 
 
 def split_cells(cells: Collection[str], is_plural: bool) -> dict[str, list[str]]:

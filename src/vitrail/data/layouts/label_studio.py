@@ -1,6 +1,5 @@
 """Label Studio's own JSON: a list of tasks, each with an image and its annotations."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 from urllib.parse import unquote
@@ -12,11 +11,10 @@ from vitrail.data.layouts.lookup import Lookup
 from vitrail.data.layouts.reading import Reading
 from vitrail.data.layouts.shapes import Annotated, Shape
 from vitrail.data.layouts.text import entries, number, read_json, read_start
-from vitrail.data.layouts.tree import name_of, suffix_of
+from vitrail.data.layouts.tree import suffix_of
 from vitrail.data.scan import IMAGE_SUFFIXES
 from vitrail.errors import VitrailError
 
-_UPLOAD_PREFIX = re.compile("^[0-9a-f]{8}-")  # Label Studio puts this before the name of an uploaded file
 _BYTES_SAMPLED = 100_000
 
 
@@ -31,7 +29,7 @@ def propose(lookup: Lookup, task: DataTask | None) -> Iterator[Reading]:
         for place, entry in entries(listed, "tasks", str(tree.path(file)), "data"):
             done = [each for each in entries(entry, "annotations", place) if not each[1].get("was_cancelled")]
             name = _image_name(entry["data"], place)
-            image = _find(lookup, name, file)
+            image = lookup.find_one(name, file, name)
             if not image:
                 missing.append(name)
             elif done:
@@ -61,11 +59,6 @@ def _image_name(data: object, place: str) -> str:
         if suffix_of(name) in IMAGE_SUFFIXES:
             return name
     raise VitrailError(f'{place}: "data" names no image')
-
-
-def _find(lookup: Lookup, name: str, file: str) -> str | None:
-    original = _UPLOAD_PREFIX.sub("", name_of(name))
-    return lookup.find_one(name, file, name) or (lookup.find_one(original, file, name) if "/upload/" in name else None)
 
 
 def _annotated(image: str, results: list[tuple[str, dict[str, Any]]]) -> Annotated:

@@ -8,7 +8,7 @@ from vitrail.data.labels import natural_order
 from vitrail.data.layouts.table import Table, listed_part
 from vitrail.data.layouts.text import lines_of
 from vitrail.data.layouts.tree import Tree, folder_of, name_of, stem_of
-from vitrail.data.layouts.words import split_name
+from vitrail.data.layouts.words import split_name, words
 
 
 @dataclass
@@ -60,6 +60,6 @@ def _joined(tables: list[Table]) -> Split:
     # The later list counts, so an image that is listed for training is never held out.
     for part in ("trainval", "test", "val", "train"):
         for table in tables:
-            if part == ("trainval" if "trainval" in stem_of(table.file) else listed_part(table.file)):
+            if part == ("trainval" if "trainval" in words(stem_of(table.file)) else listed_part(table.file)):
                 split.parts |= {row.image: part.replace("trainval", "train") for row in table.rows}
     return split

@@ -2,10 +2,12 @@
 
 import os
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from difflib import SequenceMatcher
 from functools import cached_property, lru_cache
+from urllib.parse import unquote
 
 from vitrail.data.layouts.tree import Folder, Tree, folded, folder_of, name_of, stem_of
 from vitrail.data.layouts.words import part_named
@@ -30,6 +32,8 @@ class Lookup:
         if exact := self._exact(name, source):
             return [exact]
         found = self._resembling(name, source)
+        if not found and (original := _original_name(name)) != name:
+            found = self._resembling(original, source)
         if len(found) < 2:
             return found
         tree = self.tree
@@ -109,6 +113,13 @@ class Lookup:
     @cached_property
     def _absolute_root(self) -> str:
         return os.path.abspath(self.tree.root).replace(os.sep, "/")  # noqa: PTH100 (links are not to be followed)
+
+
+def _original_name(name: str) -> str:
+    """That of the image, from an address in Label Studio or from the name of the image's annotation file."""
+    name = unquote(name.replace("?d=", "").partition("?")[0])  # /data/local-files/?d=pets/cat.jpg
+    name = re.sub(r".*/upload/(\d+/)?[0-9a-f]{8}-", "", name)  # /data/upload/3/ab12cd34-cat.jpg
+    return name.removesuffix(".xml")
 
 
 # What must be equal, beside the name, for two files to be a pair. Each is tried on what the earlier ones left over.

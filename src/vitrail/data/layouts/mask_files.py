@@ -6,14 +6,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-import numpy as np
-
-from vitrail.data.decode import opened
+from vitrail.data.dataset import DataTask
 from vitrail.data.layouts.lookup import pair
-from vitrail.data.layouts.tree import Tree, by_folder, folder_of, suffix_of
+from vitrail.data.layouts.mask_looks import FEW_COLOURS, FILES_SAMPLED, look_like_masks, looks_of, sample_looks
+from vitrail.data.layouts.names import names_files
+from vitrail.data.layouts.tree import Tree, by_folder, folder_of, name_of, spread, suffix_of
 from vitrail.data.layouts.words import IMAGE_WORDS, MASK_WORDS, is_generic, split_name, words
 from vitrail.data.masks import LOSSY_SUFFIXES
-from vitrail.errors import UnreadableImage
 
 _MASK_WORD = "masks?|labels?|seg|segmentation|gt|groundtruth|annotation|anno?t?|manual|trimap|gtfine|gtcoarse"
 _PHOTO_WORD = "images?|img|photo|sat|rgb|raw|input|leftimg8bit|training|test|(?<=_)0000"
@@ -26,7 +25,8 @@ _PHOTO_AFFIX = re.compile(rf"(?:^|[\W_]|(?<=\d))(?:{_PHOTO_WORD})$|^(?:{_PHOTO_W
 _MENTIONS_MASK = re.compile("mask|label|seg|gt|truth|ann|manual|trimap")
 _ANY_ENDING = re.compile(r"[\W_]\d*[a-z]+$")
 _PREVIEW = re.compile(r"visuali[sz]|viz|overlay|preview|[\W_]vis\b")
-_FILES_SAMPLED = 5
+_PHOTO_FOLDER = re.compile("im(age|g)|photo|pic|scan|frame|slice|tile|raw|orig|source|input|rgb|jpe?g|png|data|xray")
+_COUNTER = re.compile(r"[a-z]*[\W_]*\d+")
 _MOST_NAMESAKES = 4  # more files with one name are numbered photos in class folders
 
 
@@ -38,20 +38,20 @@ class Series(NamedTuple):
     suffix: str
     is_named: bool  # the folder or the affix says "mask"
 
-    def __str__(self) -> str:
-        return f"{self.folder}/*{self.affix}".removeprefix("/")
-
 
 @dataclass
 class Masks:
     files: set[str] = field(default_factory=set)  # all that are masks, with or without a photo
-    series: dict[Series, dict[str, list[str]]] = field(default_factory=dict)  # in each, the masks of each photo
+    of_photo: dict[str, list[str]] = field(default_factory=dict)
+    tables: list[str] = field(default_factory=list)  # those that say which mask is whose
+    is_named: bool = True  # a name says that they are masks
+    doubtful_folder: str = ""  # it may as well be a class of drawings
 
 
-def find_masks(tree: Tree) -> Masks:
+def find_masks(tree: Tree, task: DataTask | None) -> Masks:
     """Masks that a name announces, or else those that only their pixels and their pairing tell."""
-    named = _confirmed(tree, _named_series(tree))
-    return named if named.files else _confirmed(tree, _unnamed_series(tree))
+    named = _confirmed(tree, _named_series(tree), task)
+    return named if named.files else _confirmed(tree, _unnamed_series(tree), task)
 
 
 def _named_series(tree: Tree) -> dict[Series, dict[str, str]]:
@@ -93,37 +93,65 @@ def _unnamed_series(tree: Tree) -> dict[Series, dict[str, str]]:
             series[Series("", ending[0], suffix_of(image), False)][image] = stem[: ending.start()]
         elif 1 < namesakes[stem] <= _MOST_NAMESAKES:
             series[Series(folder_of(image), "", suffix_of(image), False)][image] = stem
+    with_ending = {file for key, files in series.items() if key.affix for file in files}
+    sizes = Counter(folder_of(image) for image in tree.images if image not in with_ending) if series else Counter()
     return {
         key: files
         for key, files in series.items()
-        if key.suffix not in LOSSY_SUFFIXES and 3 * len(files) >= len(tree.image_folders[folder_of(min(files))])
+        if key.suffix not in LOSSY_SUFFIXES and 3 * len(files) >= sizes[folder_of(min(files))]
     }
 
 
-def _confirmed(tree: Tree, suspects: dict[Series, dict[str, str]]) -> Masks:
+def _confirmed(tree: Tree, suspects: dict[Series, dict[str, str]], task: DataTask | None) -> Masks:
     """Those of the suspects that look like masks and belong to photos."""
-    previews = {file for key, files in suspects.items() if key.is_named and _PREVIEW.search(str(key)) for file in files}
+    previews = {file for key, files in suspects.items() if _are_previews(key) for file in files}
     suspects = {key: files for key, files in suspects.items() if _are_masks(tree, key, list(files))}
     if not suspects:
         return Masks()
+    if sum(map(len, suspects.values())) == len(tree.images):
+        suspects = _plainest(tree, suspects)
     suspected = previews.union(*suspects.values())
     photos = {image: stem for image, stem in tree.stems.items() if image not in suspected}
     has_image_folder = any(map(_is_image_folder, by_folder(photos)))
-    masks = Masks()
+    masks = Masks(is_named=any(key.is_named for key in suspects))
     for key, files in suspects.items():
         pairs = _pairs(tree, photos, files, key.is_named)
         if pairs and _belong_together(tree, key, pairs, len(files)):
-            merged = masks.series.setdefault(key._replace(affix=re.sub(r"[\W_]?\d$", "", key.affix), suffix=""), {})
-            for photo, mask in pairs.items():
-                merged.setdefault(photo, []).append(mask)
+            signs = 2 if key.is_named or key.affix or task == "segment" else _signs_of_masks(tree, pairs)
+            if signs == 0:
+                continue
+            if signs == 1:
+                masks.doubtful_folder = key.folder
+            for photo, found in pairs.items():
+                masks.of_photo.setdefault(photo, []).extend(found)
             masks.files.update(files, previews)
         elif key.folder in ("mask", "masks") and has_image_folder and not pairs:
             masks.files.update(file for file in files if not _is_image_folder(folder_of(file)))  # not images/mask/
     return masks
 
 
-def _pairs(tree: Tree, photos: dict[str, str], masks: dict[str, str], is_named: bool) -> dict[str, str]:
-    """`masks` has the name of each without its affix. Each way to compare names gets what the earlier ones left."""
+def _plainest(tree: Tree, suspects: dict[Series, dict[str, str]]) -> dict[Series, dict[str, str]]:
+    """Generated photos are as plain as masks, but they hold no indices and may have more channels."""
+    ranks = {}
+    for key, files in suspects.items():
+        ranks[key] = max(((each.holds_indices, -each.channels) for each in sample_looks(tree, list(files))), default=())
+    return {key: files for key, files in suspects.items() if ranks[key] == max(ranks.values())}
+
+
+def _are_previews(series: Series) -> bool:
+    return series.is_named and bool(_PREVIEW.search(f"{series.folder}/{series.affix}"))
+
+
+def _are_masks(tree: Tree, series: Series, files: list[str]) -> bool:
+    folder = folder_of(files[0])
+    beside = re.sub(r"(?<![^/])masks(?![^/])", "images", folder)
+    if beside != folder and beside in tree.image_folders and series.suffix == ".png":
+        return True
+    return look_like_masks(tree, files, series.is_named)
+
+
+def _pairs(tree: Tree, photos: dict[str, str], masks: dict[str, str], is_named: bool) -> dict[str, list[str]]:
+    """The masks of each photo. `masks` has the name of each without its affix."""
     ways: list[tuple[Callable[[str], str], Callable[[str], str]]] = [
         (tree.stems.__getitem__, tree.stems.__getitem__),
         (tree.stems.__getitem__, masks.__getitem__),
@@ -131,101 +159,85 @@ def _pairs(tree: Tree, photos: dict[str, str], masks: dict[str, str], is_named: 
         (tree.stems.__getitem__, lambda mask: _ANY_ENDING.sub("", masks[mask])),
     ]
     pairs: dict[str, str] = {}
-    left = list(masks)
-    for photo_name, mask_name in ways:
+    left = masks
+    for photo_name, mask_name in ways:  # each gets what the earlier ones left
         if left:
             photo_names = {photo: photo_name(photo) for photo in photos if photo not in pairs}
             pairs |= pair(tree, photo_names, {mask: mask_name(mask) for mask in left})
             taken = set(pairs.values())
-            left = [mask for mask in left if mask not in taken]
-    if pairs or not is_named:
-        return pairs
+            left = {mask: name for mask, name in left.items() if mask not in taken}
+    found = {photo: [mask] for photo, mask in pairs.items()}
+    if is_named and left:
+        for mask, photo in _owners(tree, photos, left).items():
+            found.setdefault(photo, []).append(mask)
+    if found or not is_named:
+        return found
     # Such as frame007.png and outline007.png, but only if that pairs every mask.
     pairs = pair(tree, _by_digits(photos), _by_digits(masks))
-    return pairs if len(pairs) == len(set(pairs.values())) == len(masks) else {}
+    is_complete = len(pairs) == len(set(pairs.values())) == len(masks)
+    return {photo: [mask] for photo, mask in pairs.items()} if is_complete else {}
+
+
+def _owners(tree: Tree, photos: dict[str, str], masks: dict[str, str]) -> dict[str, str]:
+    """The photo of each mask, where a photo has several: masks/car/1.png, masks/1_car.png or 1/masks/car.png."""
+    by_name = defaultdict(list)
+    by_subject = defaultdict(list)
+    for photo, name in photos.items():
+        by_name[name].append(photo)
+        by_subject[tree.folder(photo).subject].append(photo)
+    owners = {}
+    for mask, name in masks.items():
+        part, subject = tree.folder(mask)
+        found = by_name.get(name) or by_name.get(_ANY_ENDING.sub("", name), [])
+        found = [photo for photo in found if tree.part(photo) in (part, None)]
+        if subject in by_subject:  # masks/dog/1.png is not for cat/1.jpg
+            found = [photo for photo in found if tree.folder(photo).subject == subject]
+        if subject and len(by_subject) == len(photos):  # each photo has a folder of its own
+            found = found or by_subject.get(subject, [])
+        if len(found) == 1:
+            owners[mask] = found[0]
+    return owners
 
 
 def _by_digits(names: dict[str, str]) -> dict[str, str]:
     return {file: " ".join(digits) for file, name in names.items() if (digits := re.findall(r"\d+", name))}
 
 
-def _belong_together(tree: Tree, series: Series, pairs: dict[str, str], count: int) -> bool:
+def _belong_together(tree: Tree, series: Series, pairs: dict[str, list[str]], count: int) -> bool:
     """Unless the names leave no doubt, a mask has the size of its photo, and the photo is no such picture itself."""
     first = min(pairs)
-    own_folders = set(folder_of(first).split("/")) - set(pairs[first].split("/"))
-    is_beside = bool(series.affix) and tree.folder(first).subject == tree.folder(pairs[first]).subject
+    own_folders = set(folder_of(first).split("/")) - set(pairs[first][0].split("/"))
+    is_beside = bool(series.affix) and tree.folder(first).subject == tree.folder(pairs[first][0]).subject
     if series.is_named and (is_beside or any(map(_is_image_folder, own_folders))):
         return True
-    if 2 * len(pairs) < count:
+    if 2 * sum(map(len, pairs.values())) < count:
         return False
-    for file in _sampled(list(pairs)):
-        photo = _looks(tree, file)
-        mask = _looks(tree, pairs[file])
+    for file in spread(list(pairs), FILES_SAMPLED):
+        photo = looks_of(tree, file)
+        mask = looks_of(tree, pairs[file][0])
         if photo and mask:
-            is_as_plain = photo.is_mask(is_named=True) and photo.colours < 8 * max(mask.colours, 4)
-            is_clean = mask.colours <= 32 or mask.plain > 0.95  # unlike a photo on a white background
-            if is_as_plain or not is_clean or sorted(photo.size) != sorted(mask.size):
+            is_as_plain = photo.is_mask(is_named=True) and len(photo.colours) < 8 * max(len(mask.colours), 4)
+            is_stored_alike = (photo.channels, photo.holds_indices) == (mask.channels, mask.holds_indices)
+            is_clean = len(mask.colours) <= FEW_COLOURS or mask.plain > 0.95  # unlike a photo on a white background
+            if (is_as_plain and (is_stored_alike or photo.channels < mask.channels)) or not is_clean:
+                return False
+            if sorted(photo.size) != sorted(mask.size):
                 return False
     return True
 
 
+def _signs_of_masks(tree: Tree, pairs: dict[str, list[str]]) -> int:
+    """For plain pictures with the names of photos: 2 for masks, 0 for a class of drawings, and 1 for either."""
+    first = min(pairs)
+    sample = sample_looks(tree, [masks[0] for masks in pairs.values()])
+    if folder_of(first) == folder_of(pairs[first][0]) or any(looks.holds_indices for looks in sample):
+        return 2
+    uses = Counter(colour for looks in sample for colour in looks.colours)
+    share_colours = len(sample) < 2 or max(uses.values()) > 1
+    are_counted = all(_COUNTER.fullmatch(tree.stems[photo]) for photo in pairs)  # two classes share such names
+    names_fit = not are_counted or bool(_PHOTO_FOLDER.search(name_of(folder_of(first)).lower()) or names_files(tree))
+    return names_fit + (share_colours and not all(looks.is_on_white for looks in sample))
+
+
 def _is_image_folder(folder: str) -> bool:
     return any(is_generic(name) and IMAGE_WORDS.intersection(words(name)) for name in folder.split("/"))
-
-
-class _Looks(NamedTuple):
-    size: tuple[int, int]
-    colours: int
-    flat: float  # the share of pixels that equal their neighbour
-    plain: float  # the share of pixels in the commonest few coarse colours
-    has_small_values: bool  # as a mask must, whatever its depth
-
-    def is_mask(self, is_named: bool) -> bool:
-        if is_named:  # smoothed edges and JPEG add many values
-            return self.colours <= 32 or (self.flat > 0.5 and self.plain > 0.8) or self.flat > 0.8
-        return self.colours <= 32 and self.flat > 0.7 and self.has_small_values
-
-
-def _are_masks(tree: Tree, series: Series, files: list[str]) -> bool:
-    """Where a name says so, most of a sample must look like masks or be unreadable. Otherwise all must look so."""
-    folder = folder_of(files[0])
-    beside = re.sub(r"(?<![^/])masks(?![^/])", "images", folder)
-    if beside != folder and beside in tree.image_folders and series.suffix == ".png":
-        return True
-    sample = _sampled(files)
-    against = 0
-    has_shapes = False
-    for file in sample:
-        looks = _looks(tree, file)
-        against += not (looks.is_mask(series.is_named) if looks else series.is_named)
-        has_shapes |= bool(looks and looks.colours > 1)
-        if against > (len(sample) // 2 if series.is_named else 0):
-            return False
-    return series.is_named or has_shapes
-
-
-def _sampled(files: list[str]) -> list[str]:
-    return files[:: len(files) // _FILES_SAMPLED + 1]
-
-
-def _looks(tree: Tree, file: str) -> _Looks | None:
-    try:
-        with opened(tree.path(file)) as image:
-            size = image.size
-            pixels = np.atleast_3d(np.asarray(image))[:: image.height // 64 + 1]
-    except UnreadableImage:
-        return None
-    step = 32.0
-    if pixels.dtype != np.uint8:
-        pixels = np.nan_to_num(pixels.astype(np.float64), posinf=0, neginf=0)
-        step = np.ptp(pixels) / 8 or 1
-    weights = 256.0 ** np.arange(pixels.shape[2])
-    values = pixels @ weights
-    _, coarse_counts = np.unique((pixels // step) @ weights, return_counts=True)
-    return _Looks(
-        size=size,
-        colours=len(np.unique(values)),
-        flat=float((values[:, 1:] == values[:, :-1]).mean()) if size[0] > 1 else 1,
-        plain=np.sort(coarse_counts)[-4:].sum() / values.size,
-        has_small_values=pixels.dtype == np.uint8 or bool(np.isin(pixels, [*range(-1, 256), 65535]).all()),
-    )

@@ -1,41 +1,32 @@
 """Masks, each of which belongs to a photo."""
 
 import posixpath
-import re
-from collections.abc import Iterator, Sequence
-from functools import partial
-from pathlib import Path
+from collections.abc import Callable, Iterator, Sequence
+from typing import TypeVar
+
+import numpy as np
 
 from vitrail.data.dataset import Dataset, Sample
-from vitrail.data.layouts.mask_classes import Survey, mask_classes, survey
-from vitrail.data.layouts.mask_files import Masks, Series
+from vitrail.data.layouts.mask_classes import mask_classes, survey
+from vitrail.data.layouts.mask_files import Masks
+from vitrail.data.layouts.mask_kinds import Kinds, best_masks, class_of_each_mask
 from vitrail.data.layouts.names import names_files, read_names
 from vitrail.data.layouts.reading import Evidence, Loaded, Notes, Reading
-from vitrail.data.layouts.tree import Tree, folder_of, stem_of
+from vitrail.data.layouts.shapes import with_background
+from vitrail.data.layouts.tree import Tree, folder_of, name_of
+from vitrail.data.masks import Layers, mask_values
 from vitrail.data.prefetch import prefetch
 from vitrail.errors import UnreadableImage, VitrailError
 from vitrail.progress import track
 
-# Where a photo has several masks, these are passed over in turn.
-_LESSER_MASKS = (
-    re.compile("object|inst|panoptic|vis|viz|overlay|preview|edge|boundar"),
-    re.compile("colou?r|rgb"),
-    re.compile("2_?nd|trainids"),
-)
+T = TypeVar("T")
 
 
 def propose(tree: Tree, masks: Masks) -> Iterator[Reading]:
     """`tree` has only the photos."""
-    if tree.chosen or not masks.files:
+    if (tree.chosen and not masks.tables) or not masks.files:
         return
-    series = _class_masks(masks)
-    pairs: dict[str, list[str]] = {}
-    conflict = None
-    for found in series.values():
-        for photo, files in found.items():
-            if photo in pairs:
-                conflict = photo, *sorted([pairs[photo][0], files[0]])
-            pairs[photo] = files
+    pairs = best_masks(tree, masks.of_photo)
     names = names_files(tree)
 
     def load(images: Sequence[str], notes: Notes) -> Loaded:
@@ -43,53 +34,43 @@ def propose(tree: Tree, masks: Masks) -> Iterator[Reading]:
             photo = tree.path(tree.images[0])
             mask = tree.path(min(masks.files))
             raise VitrailError(f"no mask has the name of an image, or several have: compare {photo} with {mask}")
-        if conflict:
-            photo, first, second = conflict
-            raise VitrailError(f"the mask of {photo} could be {first} or {second}: move one kind out of {tree.root}")
-        return _load(tree, {image: pairs[image] for image in images}, notes)
+        wanted = {image: pairs[image] for image in images}
+        if class_of := class_of_each_mask(tree, pairs):
+            return _load_layers(tree, wanted, class_of, notes)
+        return _load(tree, wanted, notes)
 
-    images = {photo: tree.part(photo) or tree.part(pairs[photo][0]) for photo in tree.images if photo in pairs}
+    images = {photo: tree.part(photo) or tree.part(min(pairs[photo])) for photo in tree.images if photo in pairs}
     yield Reading(
         task="segment",
         source="masks",
-        evidence=Evidence.HINT if _lie_in_classes(tree, pairs, names) else Evidence.ANNOTATIONS,
+        evidence=_evidence(tree, pairs, names),
         images=images or dict.fromkeys(tree.images),
         load=load,
-        files=[*(file for files in pairs.values() for file in files), *names],
+        files=[*(file for files in pairs.values() for file in files), *names, *masks.tables],
         lacking="no mask",
     )
 
 
-def _class_masks(masks: Masks) -> dict[Series, dict[str, list[str]]]:
-    series = masks.series
-    for lesser in _LESSER_MASKS:
-        series = {key: found for key, found in series.items() if not lesser.search(str(key))} or series
-    return series
+def _evidence(tree: Tree, pairs: Kinds, names: list[str]) -> Evidence:
+    """It is weaker where each photo lies with its mask in one of several folders, which may then be classes."""
+    folders = {(folder_of(photo), folder_of(min(files))) for photo, files in pairs.items()}
+    subjects = {tree.folder(posixpath.commonpath(both) + "/").subject for both in folders}
+    if len(subjects) < 2:
+        return Evidence.ANNOTATIONS
+    stems = {tree.stems[photo] for photo in pairs}
+    if len(subjects) == len(pairs) and (len(stems) == 1 or stems == {name for *_, name in filter(None, subjects)}):
+        return Evidence.ANNOTATIONS  # a folder for each photo: ann/image.png, or ann/images/ann.png
+    listed = {name.lower() for name in read_names(tree).by_value.values()} if names else set()
+    if names and not any(listed.intersection(subject) for subject in subjects):
+        return Evidence.ANNOTATIONS
+    if all(name_of(folder).lower() == "labels" for _, folder in folders):
+        return Evidence.CLASS_FOLDERS  # beside tokyo/labels, tokyo may as well be a place
+    return Evidence.HINT
 
 
-def _lie_in_classes(tree: Tree, pairs: dict[str, list[str]], names: list[str]) -> bool:
-    """Whether each photo lies with its mask in one of several folders, which may then be classes."""
-    folders = {(folder_of(photo), folder_of(files[0])) for photo, files in pairs.items()}
-    shared = {posixpath.commonpath(both) for both in folders}
-    subjects = {tree.folder(folder + "/").subject for folder in shared}
-    is_folder_a_photo = len(subjects) == len(pairs) and len(set(map(stem_of, pairs))) == 1  # each is an image.png
-    if len(subjects) < 2 or is_folder_a_photo:
-        return False
-    if not names:
-        return True
-    listed = {name.lower() for name in read_names(tree).by_value.values()}
-    return any(listed.intersection(subject) for subject in subjects)
-
-
-def _load(tree: Tree, pairs: dict[str, list[str]], notes: Notes) -> Loaded:
+def _load(tree: Tree, pairs: Kinds, notes: Notes) -> Loaded:
     paths = {photo: tuple(map(tree.path, files)) for photo, files in pairs.items()}
-    results = prefetch(partial(_survey, tree), paths.items())
-    surveys = {}
-    for photo, result in zip(paths, track(results, "Checking masks", len(paths)), strict=True):
-        if isinstance(result, UnreadableImage):
-            notes.leave_out([photo], str(result))
-        else:
-            surveys[photo] = result
+    surveys = _read_each(list(pairs), lambda photo: survey(paths[photo], tree.path(photo)), notes)
     if not surveys:
         return Loaded(Dataset("segment"), [])
     names = read_names(tree)
@@ -103,9 +84,31 @@ def _load(tree: Tree, pairs: dict[str, list[str]], notes: Notes) -> Loaded:
     return Loaded(dataset, samples)
 
 
-def _survey(tree: Tree, pair: tuple[str, tuple[Path, ...]]) -> Survey | UnreadableImage:
-    photo, masks = pair
-    try:
-        return survey(masks, tree.path(photo))
-    except UnreadableImage as error:
-        return error
+def _load_layers(tree: Tree, pairs: Kinds, class_of: dict[str, str], notes: Notes) -> Loaded:
+    labels, indices = with_background(set(class_of.values()))
+    notes.remarks.append("each mask shows the class that its path names")
+
+    def sample(photo: str) -> Sample:
+        layers = Layers(tuple((indices[class_of[mask]], tree.path(mask)) for mask in pairs[photo]))
+        counts = np.bincount(mask_values(layers, tree.path(photo)).ravel())
+        return Sample(tree.path(photo), tuple(np.flatnonzero(counts).tolist()), layers)
+
+    return Loaded(Dataset("segment", labels), list(_read_each(list(pairs), sample, notes).items()))
+
+
+def _read_each(photos: list[str], read: Callable[[str], T], notes: Notes) -> dict[str, T]:
+    """In several threads. A photo is left out if it or its mask is unreadable."""
+
+    def attempt(photo: str) -> T | UnreadableImage:
+        try:
+            return read(photo)
+        except UnreadableImage as error:
+            return error
+
+    results = {}
+    for photo, result in zip(photos, track(prefetch(attempt, photos), "Checking masks", len(photos)), strict=True):
+        if isinstance(result, UnreadableImage):
+            notes.leave_out([photo], str(result))
+        else:
+            results[photo] = result
+    return results

@@ -6,13 +6,14 @@ from pathlib import Path
 
 from vitrail.data.dataset import Dataset, DataTask, Sample
 from vitrail.data.labels import some
-from vitrail.data.layouts import coco, cvat, folders, label_studio, labelme, segmentation, tables, voc, yolo
+from vitrail.data.layouts import coco, cvat, file_names, folders, label_studio, labelme, segmentation, tables, voc, yolo
 from vitrail.data.layouts.choose import choose
 from vitrail.data.layouts.clutter import is_annotation
 from vitrail.data.layouts.doubles import second_copies
 from vitrail.data.layouts.lists import listed_split
 from vitrail.data.layouts.lookup import Lookup
 from vitrail.data.layouts.mask_files import Masks, find_masks
+from vitrail.data.layouts.mask_tables import listed_masks
 from vitrail.data.layouts.reading import Evidence, Loaded, Notes, Reading
 from vitrail.data.layouts.table import Table, find_tables
 from vitrail.data.layouts.tree import Tree
@@ -39,9 +40,11 @@ def find_files(path: Path, task: DataTask | None, notes: Notes) -> Files:
     copies = second_copies(tree)
     notes.leave_out(sorted(copies), "in a second copy of the data set")
     tree = tree.without(copies)
-    masks = find_masks(tree)
-    if task == "classify" and not any(series.is_named for series in masks.series):
-        masks = Masks()  # sketches may look like the masks of the photos that they are named after
+    masks = listed_masks(Lookup(tree))
+    if not masks.files:
+        masks = find_masks(tree, task)
+    if task == "classify" and not masks.is_named and len({tree.folder(each).subject for each in masks.of_photo}) < 2:
+        masks = Masks()  # they are the second class
     tree = tree.without(masks.files)
     lookup = Lookup(tree)
     return Files(tree, lookup, masks, *find_tables(lookup, is_strict=task != "unlabelled"))
@@ -64,9 +67,14 @@ def select_reading(files: Files, task: DataTask | None, classes: str | None, mod
 
     if files.table_errors and wanted != "unlabelled" and (not reading or reading.evidence < Evidence.CLASS_FOLDERS):
         raise next(iter(files.table_errors.values()))
+    are_labels_missing = not reading or reading.evidence == Evidence.BATCH_FOLDERS
+    may_classify = wanted == "classify" or (wanted is None and not _unread_annotations(files))
+    if are_labels_missing and may_classify and not classes and not tree.chosen:
+        reading = file_names.propose(tree) or reading
     if reading:
         if wanted is None:
             _check_batches_are_classes(files, reading)
+            _check_masks_are_no_class(files, reading)
         return reading
     if tree.chosen and wanted is None:
         raise VitrailError(f"{tree.path(tree.chosen)} is in no format that vitrail reads, or names no image near it")
@@ -87,7 +95,8 @@ def _implied_tasks(model: Spec | None, classes: str | None) -> list[DataTask | N
 def _proposals(
     files: Files, task: DataTask | None, classes: str | None, model_labels: Sequence[str]
 ) -> Iterator[Reading]:
-    yield from tables.propose(files.tree, files.tables, task)
+    with_labels = [table for table in files.tables if task == "classify" or table.file not in files.masks.tables]
+    yield from tables.propose(files.tree, with_labels, task, bool(files.masks.of_photo))
     if task in (None, "segment"):
         yield from segmentation.propose(files.tree, files.masks)
     if task != "match":
@@ -104,12 +113,24 @@ def _check_batches_are_classes(files: Files, reading: Reading) -> None:
     """Beside annotations in a format that is not read, monday/ and tuesday/ are hardly the classes."""
     if reading.evidence != Evidence.BATCH_FOLDERS or len(reading.labels) < 2:
         return
-    lists = {table.file for table in files.tables if not table.columns}
-    if unread := [file for file in files.tree.others if is_annotation(file) and file not in lists]:
+    if unread := _unread_annotations(files):
         raise UsageError(
             f"the labels of {files.tree.root} could be its folders ({some(reading.labels, 3)}), or in files that are "
             f"not read ({some(unread, 2)}): give --task classify for the folders, or convert the files to COCO JSON"
         )
+
+
+def _check_masks_are_no_class(files: Files, reading: Reading) -> None:
+    if reading.task == "segment" and files.masks.doubtful_folder:
+        raise UsageError(
+            f"{files.tree.path(files.masks.doubtful_folder)} could hold masks or a class of drawings: "
+            "give --task segment for masks, or --task classify for class folders"
+        )
+
+
+def _unread_annotations(files: Files) -> list[str]:
+    lists = {table.file for table in files.tables if not table.columns}
+    return [file for file in files.tree.others if is_annotation(file) and file not in lists]
 
 
 def _unlabelled(tree: Tree) -> Reading:

@@ -205,7 +205,7 @@ def _with_boxes(tree: Tree, images: Iterable[_Placed], mentions: dict[str, list[
 def _with_masks(tree: Tree, placed: Iterable[_Placed]) -> Loaded:
     """What no shape covers is background. A box is filled like any other shape."""
     images = list(placed)
-    labels, indices = _mask_classes({shape.name for image in images for shape in image.shapes})
+    labels, indices = with_background({shape.name for image in images for shape in image.shapes})
     samples = []
     for image, size, shapes, to_pixels, _ in images:
         regions = []
@@ -220,7 +220,7 @@ def _with_masks(tree: Tree, placed: Iterable[_Placed]) -> Loaded:
     return Loaded(Dataset("segment", labels), samples)
 
 
-def _mask_classes(names: set[str]) -> tuple[tuple[str, ...], dict[str, int]]:
+def with_background(names: set[str]) -> tuple[tuple[str, ...], dict[str, int]]:
     """The labels, and the index of each name. Names that differ only in letter case are one class."""
     labels = ["background"]
     by_key = dict.fromkeys(_BACKGROUND_NAMES, 0) | {_IGNORED_NAME: IGNORED}

@@ -10,14 +10,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from vitrail.data.labels import some
+from vitrail.data.layouts.json_table import json_as_csv
 from vitrail.data.layouts.lookup import Lookup
 from vitrail.data.layouts.names import is_names_file
 from vitrail.data.layouts.reading import Notes
 from vitrail.data.layouts.text import csv_rows, plain, read_start, read_text
 from vitrail.data.layouts.tree import Tree, name_of, stem_of, suffix_of
-from vitrail.data.layouts.words import part_named, split_name
+from vitrail.data.layouts.words import PARTS, part_named, split_name
 from vitrail.data.scan import IMAGE_SUFFIXES
 from vitrail.errors import VitrailError
+
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".jsonl")
 
 _FILE_HEADING = re.compile(r"(file|image|img|photo|picture)s?(file)?(name|path|id)?s?|path|fname|id|idcode|name")
 _PART_HEADINGS = ("split", "subset", "set", "partition", "dataset", "datasets", "usage")
@@ -38,6 +41,7 @@ class Table:
     file: str
     path: Path
     delimiter: str
+    file_column: int
     header: list[str] = field(default_factory=list)  # empty where there is none
     rows: list[Row] = field(default_factory=list)
     columns: list[int] = field(default_factory=list)  # those that hold something, other than the image and its part
@@ -81,12 +85,14 @@ def find_tables(lookup: Lookup, is_strict: bool) -> tuple[list[Table], dict[str,
     `is_strict`: the error is raised if the name of the file says that it holds labels or a part, or the user gave it.
     """
     tree = lookup.tree
-    files = tree.files(".csv", ".tsv", ".txt")
+    files = tree.files(*TABLE_SUFFIXES)
     present = set(files)
     tables = []
     errors = {}
     for file in files:
         is_expected = file == tree.chosen if tree.chosen else is_label_table(file)
+        if ".json" in suffix_of(file):
+            is_expected = False  # it may be in any of several formats
         if not is_expected and _is_no_table(tree, file, present):
             continue
         found = _format(file, lookup)
@@ -108,9 +114,13 @@ def find_tables(lookup: Lookup, is_strict: bool) -> tuple[list[Table], dict[str,
     return tables, errors
 
 
+def read_table(file: str, lookup: Lookup) -> Table:
+    return _read(file, _format(file, lookup), lookup)
+
+
 def is_label_table(file: str) -> bool:
     """Whether this is a labels.csv or captions.csv, which holds labels whatever its headings are."""
-    return name_of(file).lower().partition(".")[0] in ("labels", "captions") and suffix_of(file) != ".txt"
+    return name_of(file).lower().partition(".")[0] in ("labels", "captions") and suffix_of(file) in (".csv", ".tsv")
 
 
 def listed_part(file: str) -> str | None:
@@ -129,10 +139,11 @@ def _is_no_table(tree: Tree, file: str, files: set[str]) -> bool:
 
 def _read(file: str, found: _Format, lookup: Lookup) -> Table:
     path = lookup.tree.path(file)
-    table = Table(file, path, found.delimiter)
+    table = Table(file, path, found.delimiter, found.file_column)
     file_part = listed_part(file)
     part_column: int | None = None
-    for line, cells in csv_rows(read_text(path), found.delimiter, path):
+    text = json_as_csv(path) if ".json" in suffix_of(file) else read_text(path)
+    for line, cells in csv_rows(text, found.delimiter, path):
         name = cells[found.file_column] if found.file_column < len(cells) else ""
         part = None
         if part_column is not None and part_column < len(cells):
@@ -145,7 +156,9 @@ def _read(file: str, found: _Format, lookup: Lookup) -> Table:
                 table.stated_parts[image] = part
         elif not is_header and (cells[0].startswith("#") or cells == table.header) and (table.header or table.rows):
             continue
-        elif not is_header and (table.rows or _has_suffix(name) or _has_file_heading(table.header, found.file_column)):
+        elif not is_header and (
+            table.rows or has_image_suffix(name) or _has_file_heading(table.header, found.file_column)
+        ):
             table.missing.append(f"line {line} ({name or 'no name'})")
         elif sum(map(bool, cells)) > 1:  # the last such row above the data is its header, and the others are titles
             table.header = cells
@@ -164,6 +177,8 @@ def _part_column(header: list[str]) -> int | None:
 def _stated_part(heading: str, cell: str) -> str | None:
     if plain(heading) == "isvalid":  # fastai's
         return {"true": "val", "1": "val", "false": "train", "0": "train"}.get(cell.lower())
+    if plain(heading) == "partition" and cell in ("0", "1", "2"):  # CelebA's
+        return PARTS[int(cell)]
     return part_named(cell)
 
 
@@ -176,7 +191,7 @@ def _no_rows(table: Table, root: Path) -> VitrailError:
 def _format(file: str, lookup: Lookup) -> _Format:
     """The delimiter and the column that name images best."""
     path = lookup.tree.path(file)
-    text = read_start(path, _BYTES_SAMPLED)
+    text = json_as_csv(path) if ".json" in suffix_of(file) else read_start(path, _BYTES_SAMPLED)
     best = _Format(0, ",", 0, False)
     for delimiter in ",;\t| " if suffix_of(file) == ".txt" else ",;\t|":
         rows: list[list[str]] = []
@@ -196,7 +211,7 @@ def _format(file: str, lookup: Lookup) -> _Format:
 
 def _score(cells: set[str], file: str, lookup: Lookup) -> tuple[float, bool]:
     """How much the cells of a column look like images, and whether that is enough to take the file for a table."""
-    with_suffix = sum(map(_has_suffix, cells))
+    with_suffix = sum(map(has_image_suffix, cells))
     found = [cell for cell in cells if lookup.find(cell, file)]
     has_heading = any(map(_is_file_heading, cells))
     # The heading decides between columns of bare numbers, when the images are numbered too.
@@ -209,7 +224,7 @@ def _score(cells: set[str], file: str, lookup: Lookup) -> tuple[float, bool]:
 
 def _holds_other_cells(line: str) -> bool:
     """Whether a line that one delimiter leaves whole would be cut by another."""
-    return any(delimiter in line for delimiter in ",;\t|")
+    return any(delimiter in line for delimiter in ",;\t|") or has_image_suffix(line.rpartition(" ")[0])
 
 
 def _is_file_heading(cell: str) -> bool:
@@ -220,5 +235,5 @@ def _has_file_heading(header: list[str], column: int) -> bool:
     return column < len(header) and _is_file_heading(header[column])
 
 
-def _has_suffix(name: str) -> bool:
+def has_image_suffix(name: str) -> bool:
     return suffix_of(name) in IMAGE_SUFFIXES

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from vitrail.data.dataset import Dataset, DataTask, Sample
 from vitrail.data.labels import natural_order, some
 from vitrail.data.layouts import box_table
-from vitrail.data.layouts.class_labels import are_measurements, classified, split_cells
+from vitrail.data.layouts.class_labels import are_amounts, are_measurements, are_numbers, classified, split_cells
 from vitrail.data.layouts.reading import Evidence, Loaded, Notes, Reading
 from vitrail.data.layouts.table import Row, Table, is_label_table, listed_part
 from vitrail.data.layouts.text import plain
@@ -32,6 +32,7 @@ _LABEL_HEADINGS = (
 )
 _PLURAL_HEADINGS = ("labels", "tags", "classes", "categories", "targets", "attributes", "genres")
 _CAPTION_HEADINGS = ("caption", "text", "description", "sentence", "comment", "prompt")
+_RUN_LENGTH_HEADINGS = ("rle", "rlemask", "encodedpixels", "maskrle")
 _TICKS = {"1": True, "true": True, "yes": True, "x": True, "0": False, "false": False, "no": False}
 _TICKS |= {"-1": False, "": False}
 _ROWS_SAMPLED = 200
@@ -47,14 +48,15 @@ class _Group:
     images: set[str]
 
 
-def propose(tree: Tree, tables: list[Table], task: DataTask | None) -> Iterator[Reading]:
+def propose(tree: Tree, tables: list[Table], task: DataTask | None, has_masks: bool) -> Iterator[Reading]:
     groups = _groups(tree, [table for table in tables if tree.chosen in (None, table.file)], task)
     if any(is_label_table(group.tables[0].file) for group in groups):
         for group in groups:
             if not is_label_table(group.tables[0].file) and group.task != "detect":
                 group.evidence = Evidence.HINT
     for group in groups:
-        yield _reading(tree, group, asks_about_numbers=task is None)
+        if group.task != "segment" or not has_masks:
+            yield _reading(tree, group, asks_about_numbers=task is None)
 
 
 def _groups(tree: Tree, tables: list[Table], task: DataTask | None) -> list[_Group]:
@@ -88,6 +90,8 @@ def _kind(tree: Tree, table: Table, is_expected: bool, task: DataTask | None) ->
     if box_table.holds_boxes(table) and task != "classify":
         return "detect", Evidence.ANNOTATIONS
     headings = {plain(table.header[column]) for column in table.columns if column < len(table.header)}
+    if headings.intersection(_RUN_LENGTH_HEADINGS) and task != "classify":
+        return "segment", Evidence.ANNOTATIONS
     has_labels = any(heading in _LABEL_HEADINGS or heading[:-1] in _LABEL_HEADINGS for heading in headings)
     has_captions = any(heading.removesuffix("s") in _CAPTION_HEADINGS for heading in headings)
     says_captions = "caption" in stem_of(table.file) or (not has_labels and bool(headings & {"caption", "captions"}))
@@ -99,7 +103,7 @@ def _kind(tree: Tree, table: Table, is_expected: bool, task: DataTask | None) ->
         return "classify", Evidence.ANNOTATIONS
     if has_captions:
         return "match", Evidence.HINT
-    if not table.columns or _all_differ(table) or headings & {"rle", "rlemask", "encodedpixels"}:
+    if not table.columns or _all_differ(table):
         return None
     is_part = listed_part(table.file) and suffix_of(table.file) != ".txt" and table.header
     says_labels = is_part or "label" in stem_of(table.file)
@@ -126,7 +130,7 @@ def _all_differ(table: Table) -> bool:
     for column in table.columns:
         values = {row.cells[column] for row in rows if column < len(row.cells)}
         are_files = all("/" in value or suffix_of(value) == ".png" for value in values)
-        if not are_files and (len(rows) < 20 or len(values) < len(rows) or are_measurements(values)):
+        if not are_files and (len(rows) < 20 or len(values) < len(rows) or are_numbers(values)):
             return False
     return True
 
@@ -147,6 +151,11 @@ def _reading(tree: Tree, group: _Group, asks_about_numbers: bool) -> Reading:
     def load(wanted: Sequence[str], notes: Notes) -> Loaded:
         for table in group.tables:
             table.note_missing(notes)
+        if group.task == "segment":
+            raise UsageError(
+                f"{group.tables[0].path} holds masks as run lengths, which are not read: "
+                "save them as PNG masks, or give --task classify for a column of classes"
+            )
         if group.task == "detect":
             return box_table.load(tree, group.tables, wanted, notes, (*_LABEL_HEADINGS, "name"))
         if group.task == "match":
@@ -172,14 +181,14 @@ def _load_labels(
 ) -> Loaded:
     written: dict[str, list[str]] = {image: [] for image in images}
     cells = []
-    is_plural = False
+    headings = set()
     for table in tables:
         column = None if _is_roboflows(table) else _column(table, _LABEL_HEADINGS)
         if column is None:
             for row, names in _ticked(table, notes):
                 written[row.image] += names
             continue
-        is_plural |= column < len(table.header) and plain(table.header[column]) in _PLURAL_HEADINGS
+        headings.update(map(plain, table.header[column : column + 1]))
         for row in table.rows:
             cell = table.cell(row, column)
             if "\n" in cell:
@@ -188,12 +197,13 @@ def _load_labels(
                 )
             cells.append((row.image, cell))
     values = {cell for _, cell in cells} - {""}
-    if asks_about_numbers and are_measurements(values):
+    says_classes = not headings or any(each in _LABEL_HEADINGS or each.endswith("id") for each in headings)
+    if asks_about_numbers and (are_measurements(values) or (are_amounts(values) and not says_classes)):
         raise UsageError(
             f"the labels in {tables[0].path} ({some(sorted(values, key=natural_order), 4)}) could be classes or values "
             "to regress: --task classify takes them as classes, and --task regress is not available yet"
         )
-    labels = split_cells(values, is_plural)
+    labels = split_cells(values, is_plural=not headings.isdisjoint(_PLURAL_HEADINGS))
     for image, cell in cells:
         written[image] += labels.get(cell, ())
     return classified(tree, written, notes)

@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 
 from vitrail.errors import VitrailError
 
-MAX_MEGABYTES = {".json": 1000, ".csv": 500, ".tsv": 500, ".txt": 100, ".xml": 200}
+MAX_MEGABYTES = {".json": 1000, ".jsonl": 1000, ".csv": 500, ".tsv": 500, ".txt": 100, ".xml": 200}
 _OTHER_MEGABYTES = 1
 
 

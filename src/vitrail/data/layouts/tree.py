@@ -6,17 +6,17 @@ A file is a string, its path from the root with "/" between the names, because `
 import os
 import unicodedata
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from vitrail.data.layouts.words import PARTS, is_generic, part_named, parts_among
+from vitrail.data.layouts.words import PARTS, is_generic, part_named, parts_among, without_kind
 from vitrail.data.scan import IMAGE_SUFFIXES, child, listing
 from vitrail.errors import VitrailError
 
-_ANNOTATION_SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".xml", ".yaml", ".yml")
+_ANNOTATION_SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".jsonl", ".xml", ".yaml", ".yml")
 _ANNOTATION_FOLDERS = ("annotation", "labels", "meta", "metadata", "csv", "json", "lists", "splits", "tables")
 YAML_SUFFIXES = (".yaml", ".yml")
 
@@ -81,9 +81,10 @@ class Tree:
             return [self.chosen] if suffix_of(self.chosen) in suffixes else []
         return self.files(*suffixes)
 
-    def collections(self, suffix: str) -> list[str]:
+    def collections(self, *suffixes: str) -> list[str]:
         """Those annotation files that may describe many images."""
-        return [file for file in self.annotations(suffix) if file == self.chosen or not self.is_named_after_image(file)]
+        files = self.annotations(*suffixes)
+        return [file for file in files if file == self.chosen or not self.is_named_after_image(file)]
 
     def above(self, *names: str) -> list[str]:
         """A file with one of these names one folder up, which is where it lies when the root is train/ or val/."""
@@ -104,7 +105,7 @@ class Tree:
             name = name_of(folder)
             siblings = self._parts_in.get(folder_of(folder))
             part = part_named(name) if siblings is None else siblings.get(name)
-            subject = () if part or is_generic(name) else (folded(name),)
+            subject = () if part or is_generic(name) else (without_kind(folded(name)),)
             self._folders[folder] = Folder(outer.part or part, outer.subject + subject)
         return self._folders[folder]
 
@@ -143,6 +144,11 @@ class Tree:
         for file in self.others:
             files[suffix_of(file)].append(file)
         return files
+
+
+def spread(files: Sequence[str], count: int) -> Sequence[str]:
+    """At most `count` of them, at even steps."""
+    return files[:: len(files) // count + 1]
 
 
 def by_folder(files: Iterable[str]) -> dict[str, list[str]]:

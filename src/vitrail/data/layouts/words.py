@@ -11,7 +11,7 @@ IMAGE_WORDS = frozenset(
 )
 MASK_WORDS = frozenset(
     {"mask", "masks", "label", "labels", "annotation", "annotations", "annot", "ann", "gt", "groundtruth", "truth"}
-    | {"seg", "segmentation", "segmentations", "trimap", "trimaps", "manual"}
+    | {"seg", "segmentation", "segmentations", "trimap", "trimaps", "manual", "groundtruths", "truths"}
 )
 _FILLER_WORDS = frozenset(
     {"data", "dataset", "set", "split", "subset", "part", "dir", "folder", "files", "final", "v", "ground"}
@@ -33,6 +33,7 @@ _HELD_OUT_WORDS = frozenset({"eval", "evaluation", "dev", "holdout"})  # parts o
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\d_]+")
 _JOINED_PART = re.compile(f"({'|'.join(_PART_WORDS)})({'|'.join(_GENERIC_WORDS)})")
+_KIND_ENDING = re.compile(rf"(?<=\w)[\W_]+({'|'.join(IMAGE_WORDS | MASK_WORDS)})$")
 _BATCH_WORDS = (
     "batch|day|week|session|patient|subject|case|video|vid|clip|seq|sequence|scan|study|series|slide|cam|camera|site"
     "|tile|set|part|run|fold|folder|shard|task|job|images?|imgs?|photos?"
@@ -49,7 +50,7 @@ _BATCH = re.compile(
 def words(name: str) -> tuple[str, ...]:
     """("train", "images", "2") for train_images_2, TrainImages2 and trainimages2."""
     found: list[str] = []
-    for word in _WORD.findall(name):
+    for word in _WORD.findall(re.sub("(?i)train[_ -]val(id)?(?![a-z])", "trainval", name)):
         joined = _JOINED_PART.fullmatch(word.lower())
         found += joined.groups() if joined else [word.lower()]
     return tuple(found)
@@ -61,6 +62,16 @@ def is_generic(name: str) -> bool:
     return bool(letters) and _GENERIC_WORDS.issuperset(letters)
 
 
+def without_kind(name: str) -> str:
+    """The same for "trout", "trout gt" and "trout_images"."""
+    return _KIND_ENDING.sub("", name)
+
+
+def is_telling(word: str) -> bool:
+    """Whether a word may name a class, unlike "masks", "train" and "2"."""
+    return not (word in _GENERIC_WORDS or word in _PART_WORDS or word.isdigit())
+
+
 def is_batch(name: str) -> bool:
     """Whether a name such as 2024-05-01 or patient_07 tells when or where pictures were taken, not what they show."""
     return bool(_BATCH.fullmatch(name))
@@ -68,7 +79,7 @@ def is_batch(name: str) -> bool:
 
 def split_name(name: str) -> tuple[str | None, tuple[str, ...]]:
     """The part that a name mentions, and its other words: ("train", ("seg",)) for seg_train."""
-    found = words(name)
+    found = words(re.sub(r"^[a-z][.)] ", "", name))  # b. Testing Set
     for place, word in enumerate(found):
         if word in _PART_WORDS:
             return _PART_WORDS[word], found[:place] + found[place + 1 :]

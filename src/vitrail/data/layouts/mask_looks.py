@@ -1,0 +1,82 @@
+"""What the pixels of a few files say about whether they are masks."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from vitrail.data.decode import opened
+from vitrail.data.layouts.tree import Tree, spread
+from vitrail.errors import UnreadableImage
+
+FILES_SAMPLED = 5
+FEW_COLOURS = 32
+
+
+class Looks(NamedTuple):
+    size: tuple[int, int]
+    channels: int
+    colours: set[float]
+    flat: float  # the share of pixels that equal their neighbour
+    plain: float  # the share of pixels in the commonest few coarse colours
+    has_small_values: bool  # as a mask must, whatever its depth
+    holds_indices: bool  # values such as 0, 1 and 2, which no drawing has because they all look black
+    is_binary: bool
+    is_on_white: bool
+
+    def is_mask(self, is_named: bool) -> bool:
+        """`is_named`: its name says so, and then smoothed edges and JPEG may have added many values."""
+        has_few_colours = len(self.colours) <= FEW_COLOURS
+        if is_named:
+            return has_few_colours or (self.flat > 0.5 and self.plain > 0.8) or self.flat > 0.8
+        return has_few_colours and self.flat > 0.7 and self.has_small_values
+
+
+def looks_of(tree: Tree, file: str) -> Looks | None:
+    """From some of its rows. None if it cannot be read."""
+    try:
+        with opened(tree.path(file)) as image:
+            size = image.size
+            has_palette = image.mode == "P"
+            pixels = np.atleast_3d(np.asarray(image))[:: image.height // 64 + 1]
+    except UnreadableImage:
+        return None
+    step = 32.0
+    if pixels.dtype != np.uint8:
+        pixels = np.nan_to_num(pixels.astype(np.float64), posinf=0, neginf=0)
+        step = np.ptp(pixels) / 8 or 1
+    weights = 256.0 ** np.arange(pixels.shape[2])
+    values = pixels @ weights
+    colours = set(np.unique(values).tolist())
+    _, coarse_counts = np.unique((pixels // step) @ weights, return_counts=True)
+    is_blurred_white = len(colours) > 8 and pixels.max() >= 224 and ((pixels < 32) | (pixels >= 224)).mean() > 0.9
+    return Looks(
+        size=size,
+        channels=pixels.shape[2],
+        colours=colours,
+        flat=float((values[:, 1:] == values[:, :-1]).mean()) if size[0] > 1 else 1,
+        plain=np.sort(coarse_counts)[-4:].sum() / values.size,
+        has_small_values=pixels.dtype == np.uint8 or bool(np.isin(pixels, [*range(-1, 256), 65535]).all()),
+        holds_indices=not has_palette and image.mode != "1" and 0 < pixels[pixels != 255].max(initial=0) < 16,
+        is_binary=len(colours - {0}) < 2 or bool(is_blurred_white),
+        is_on_white=bool((pixels[:, [0, -1]] >= 224).all(2).mean() > 0.5),
+    )
+
+
+def sample_looks(tree: Tree, files: Sequence[str]) -> list[Looks]:
+    """Those of a few of the files that can be read."""
+    return [looks for file in spread(files, FILES_SAMPLED) if (looks := looks_of(tree, file))]
+
+
+def look_like_masks(tree: Tree, files: Sequence[str], is_named: bool) -> bool:
+    """Where a name says so, most of a sample must look like masks or be unreadable. Otherwise all must look so."""
+    sample = spread(files, FILES_SAMPLED)
+    against = 0
+    has_shapes = False
+    for file in sample:
+        looks = looks_of(tree, file)
+        against += not (looks.is_mask(is_named) if looks else is_named)
+        has_shapes |= bool(looks and len(looks.colours) > 1)
+        if against > (len(sample) // 2 if is_named else 0):
+            return False
+    return is_named or has_shapes
