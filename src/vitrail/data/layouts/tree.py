@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from vitrail.data.layouts.words import PARTS, is_generic, part_named, parts_among, without_kind
+from vitrail.data.npy import arrays_that_are_no_pictures
 from vitrail.data.scan import IMAGE_SUFFIXES, child, listing
 from vitrail.errors import VitrailError
 
@@ -57,6 +58,9 @@ class Tree:
         for folders, name in listing(root):
             files = tree.images if name[name.rfind(".") :].lower() in IMAGE_SUFFIXES else tree.others
             files.append("/".join((*folders, name)))
+        if no_pictures := arrays_that_are_no_pictures(root, tree.images):
+            tree = tree.without(no_pictures)
+            tree.others.extend(sorted(no_pictures))
         if chosen and chosen not in tree.others:
             tree.others.append(chosen)
         return tree
