@@ -1,5 +1,6 @@
 """COCO JSON."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,13 +12,14 @@ from vitrail.data.layouts.lookup import Lookup
 from vitrail.data.layouts.reading import Reading
 from vitrail.data.layouts.shapes import Annotated, Corners, Shape, bounds, points_of, shape_readings
 from vitrail.data.layouts.table import listed_part
-from vitrail.data.layouts.text import entries, number, read_bytes, read_json
+from vitrail.data.layouts.text import entries, number, read_bytes, read_json, read_start
 from vitrail.data.layouts.tree import name_of, stem_of
 from vitrail.data.masks import run_lengths
 from vitrail.errors import VitrailError
 
 _OTHER_TASKS = ("captions_", "person_keypoints_", "panoptic_", "stuff_", "image_info_")
 _TELLING_WORDS = ("annot", "instances", "coco")
+_SAYS_MASKS = re.compile(r'\s*\{\s*"info":\s*\{[^{}]*"task":\s*"segment"')  # as `predict` writes for a segmenter
 
 Entry = tuple[str, dict[str, Any]]  # a JSON object, after its place for messages
 
@@ -37,10 +39,13 @@ def propose(lookup: Lookup, task: DataTask | None) -> Iterator[Reading]:
     stated_parts: dict[str, str] = {}
     used = []
     problems: list[str] = []
+    holds_masks = False
     # Where two files list an image the later one counts, so that a split overrules the file that it was cut from.
     for file in sorted(files, key=lambda file: (None, "test", "val", "train").index(file_parts[file])):
         part = file_parts[file]
-        document = _document(lookup, file, keeps_outlines=task == "segment")
+        says_masks = bool(_SAYS_MASKS.match(read_start(tree.path(file))))
+        holds_masks |= says_masks
+        document = _document(lookup, file, keeps_outlines=task == "segment" or says_masks)
         if document and ("annotations" in document or part != "test"):
             found = _images(document, file, part, lookup, problems)
             images |= found
@@ -54,7 +59,7 @@ def propose(lookup: Lookup, task: DataTask | None) -> Iterator[Reading]:
         task,
         {image: tree.part(image) for image in images},
         lambda image: _annotated(image, images[image]),
-        is_for_boxes=True,
+        is_for_boxes=not holds_masks,
         problems=problems,
         source=f"COCO JSON ({some(used, 2)})",
         files=used,

@@ -8,8 +8,10 @@ from vitrail.data.dataset import Dataset, Sample
 from vitrail.data.labels import match_labels, natural_order
 from vitrail.data.layouts.reading import Evidence, Loaded, Notes, Reading
 from vitrail.data.layouts.table import Table
+from vitrail.data.layouts.text import read_json
 from vitrail.data.layouts.tree import Tree
 from vitrail.data.layouts.words import is_batch, is_generic, part_named, parts_among, split_name
+from vitrail.data.scan import FOLDER_LABELS
 
 _IMAGE_FOLDERS = frozenset({"images", "imgs", "img", "jpegimages"})
 
@@ -44,8 +46,11 @@ def _reading(
     tree: Tree, tables: list[Table], meanings: Mapping[Names, tuple[str | None, str]], source: str, level: str
 ) -> Reading:
     """`meanings` has the part and the class of each folder."""
-    by_folder = {"/".join(folder): meaning for folder, meaning in meanings.items()}
-    names = sorted({label for _, label in meanings.values()}, key=natural_order)
+    exact = {parent: _exact_labels(tree, parent) for parent in {folder[:-1] for folder in meanings}}
+    by_folder = {
+        "/".join(folder): (part, exact[folder[:-1]].get(label, label)) for folder, (part, label) in meanings.items()
+    }
+    names = sorted({label for _, label in by_folder.values()}, key=natural_order)
     found = {image: by_folder[folder] for image in tree.images if (folder := image.rpartition("/")[0]) in by_folder}
     files = []
     for table in tables:
@@ -72,6 +77,13 @@ def _reading(
         option=f"--classes {level}" if level else "",
         labels=names,
     )
+
+
+def _exact_labels(tree: Tree, parent: Names) -> dict[str, str]:
+    """The labels that `predict --dataset` could not make the names of folders, by the names that it gave those."""
+    path = tree.root.joinpath(*parent, FOLDER_LABELS)
+    labels = read_json(path) if path.is_file() else None
+    return {name: str(label) for name, label in labels.items()} if isinstance(labels, dict) else {}
 
 
 def _labels_for_others(table: Table, found: Collection[str], names: set[str]) -> dict[str, str]:

@@ -246,12 +246,14 @@ def _ticked(table: Table, notes: Notes) -> Iterator[tuple[Row, list[str]]]:
     unused = set(table.columns) - set(columns)
     if others := [name for column, name in enumerate(table.header) if name and column in unused]:
         notes.problems.append(f"{table.path}: did not use {some(others)}: to learn one, name its column label")
+    # An apostrophe keeps a spreadsheet from running a heading as a formula.
+    labels = [re.sub(r"^'(?=[=+@-])", "", table.header[column]) for column in columns]
     for row in table.rows:
         ticks = [_tick(row.cells[column]) for column in columns]
         if None in ticks:
             heading = table.header[columns[ticks.index(None)]]
             raise VitrailError(f"{table.path}, line {row.line}: {heading} must be 0 or 1")
-        yield row, [table.header[column] for column, tick in zip(columns, ticks, strict=True) if tick]
+        yield row, [label for label, tick in zip(labels, ticks, strict=True) if tick]
 
 
 def _ticked_columns(table: Table) -> list[int]:
