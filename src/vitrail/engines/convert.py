@@ -1,9 +1,9 @@
 """From a PyTorch module to a graph of `torch.export`, and from there to OpenVINO."""
 
+import operator
 import warnings
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from operator import attrgetter
 from typing import Any
 from unittest.mock import patch
 
@@ -43,7 +43,7 @@ def fold_constants(program: ExportedProgram) -> fx.GraphModule:
     for node in graph.nodes:
         is_foldable = node.op == "call_function" and node.target is not torch.ops.vitrail.dequantise.default
         if node.op == "get_attr":
-            known[node] = attrgetter(node.target)(module)
+            known[node] = operator.attrgetter(node.target)(module)
         elif is_foldable and all(source in known for source in node.all_input_nodes):
             arguments, keywords = fx.map_arg((node.args, node.kwargs), known.get)
             known[node] = node.target(*arguments, **keywords)
@@ -66,6 +66,7 @@ def to_openvino(graph: nn.Module, example: np.ndarray, shape: Sequence[int]) -> 
     extensions = [
         ConversionExtension("vitrail.round_to_uint8.default", lambda node: round_to_uint8(node.get_input(0)).outputs()),
         ConversionExtension("vitrail.dequantise.default", _dequantise),
+        ConversionExtension(str(operator.mod), _remainder),
     ]
     model = ov.convert_model(TorchFXPythonDecoder(module), extension=extensions)
     for node in model.get_ops():
@@ -95,3 +96,8 @@ def _dequantise(node: Any) -> list[ov.Output]:
     other_axes = np.arange(1, len(integers.get_partial_shape()))
     scale = ops.unsqueeze(node.get_input(1), other_axes)
     return ops.multiply(ops.convert(integers, np.float32), scale).outputs()
+
+
+def _remainder(node: Any) -> list[ov.Output]:
+    """Python's % on the sizes of a tensor, which OpenVINO has no rule for."""
+    return ops.floor_mod(node.get_input(0), ops.convert_like(node.get_input(1), node.get_input(0))).outputs()

@@ -45,7 +45,7 @@ class OpaqueSpec(BackboneSpec):
         return (Stage(stride=1, width=self.width, depth=1),)
 
     def layers(self, size: Size) -> Iterable[Layer]:
-        return [Layer("graph", (self.width,))]
+        return [Layer(stage="graph", shape=(self.width,))]
 
 
 def open_export(path: Path) -> Checkpoint:

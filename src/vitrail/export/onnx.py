@@ -124,15 +124,14 @@ def _answer_again(answers: list[str], graph: onnx.GraphProto, name: str) -> onnx
     """A branch that runs the pass `name` on its rows of the images, and replaces those rows of `answers`."""
     returned = [output.name for output in graph.output]
     onnx.compose.add_prefix_graph(graph, f"{name}.", inplace=True)
-    run = [
-        make_node("GatherND", [INPUT, f"{name}_rows"], [pass_input(name)]),
-        make_node("Identity", [pass_input(name)], [f"{name}.{INPUT}"]),
-        *graph.node,
-        *(make_node("Identity", [f"{name}.{tensor}"], [tensor]) for tensor in returned),
-    ]
+    renamed = {f"{name}.{tensor}": tensor for tensor in returned} | {f"{name}.{INPUT}": pass_input(name)}
+    for node in graph.node:
+        node.input[:] = [renamed.get(tensor, tensor) for tensor in node.input]
+        node.output[:] = [renamed.get(tensor, tensor) for tensor in node.output]
+    gather = make_node("GatherND", [INPUT, f"{name}_rows"], [pass_input(name)])
     updates = zip(answers, returned, strict=False)
     replace = [make_node("ScatterND", [old, f"{name}_rows", new], [f"{old}_replaced"]) for old, new in updates]
-    return _branch(run, replace)
+    return _branch([gather, *graph.node], replace)
 
 
 def _branch(nodes: list[onnx.NodeProto], last_nodes: list[onnx.NodeProto]) -> onnx.GraphProto:
