@@ -75,22 +75,27 @@ def claim_model(folder: Path, pictures: Collection[str] = ()) -> Iterator[None]:
 
 
 @contextmanager
-def claim_dataset(folder: Path, inputs: Iterable[Path]) -> Iterator[None]:
-    """Claim a folder that is new, empty, or an unchanged data set that vitrail wrote."""
+def claim_dataset(folder: Path, inputs: Collection[Path]) -> Iterator[None]:
+    """Claim a folder that is new, empty, or an unchanged data set that vitrail wrote from some of the same inputs.
+
+    A data set of other inputs stays, since it may hold the last copies of them.
+    """
     if folder.is_dir():
         place = _resolved(folder)
         if inside := next((path for path in inputs if _resolved(path).is_relative_to(place)), None):
             raise VitrailError(f"{inside} is one of the inputs, so it stays: choose another folder for the data set")
     with claim(folders=[folder]):
-        _check_dataset_replaceable(folder)
+        if (sources := _unchanged_dataset_sources(folder)) and sources - set(map(seals.source_digest, inputs)):
+            raise VitrailError(f"{folder} holds a data set of other images, so it stays: choose a new folder")
         yield
 
 
 @contextmanager
-def writing_dataset(folder: Path) -> Iterator[Path]:
+def writing_dataset(folder: Path, sources: Collection[Path]) -> Iterator[Path]:
     """Yield an empty folder, whose content takes the place of that of the claimed `folder` if the block succeeds.
 
-    The folder itself stays, since it may be the working folder or a mounted volume.
+    By then `sources` holds the inputs that it has images of. The folder itself stays, since it may be the working
+    folder or a mounted volume.
     """
     drafts = folder / _DATASET_DRAFT
     new = drafts / "new"
@@ -100,10 +105,11 @@ def writing_dataset(folder: Path) -> Iterator[Path]:
         new.mkdir(parents=True)
         old.mkdir()
         yield new
-        (new / _DATASET_SEAL).write_text(seals.folder_digest(new, _dataset_files(new)))
+        digests = [seals.folder_digest(new, _dataset_files(new)), *sorted(map(seals.source_digest, sources))]
+        (new / _DATASET_SEAL).write_text("\n".join(digests))
         for file in [*_dataset_files(new), new / _DATASET_SEAL]:
             flush(file)
-        _check_dataset_replaceable(folder)  # the user may have edited it since the claim
+        _unchanged_dataset_sources(folder)  # the user may have edited it since the claim
         for entry in list(folder.iterdir()):
             if entry != drafts and entry.name not in _LITTER:
                 entry.rename(old / entry.name)
@@ -192,15 +198,18 @@ def _dataset_files(folder: Path) -> Iterator[Path]:
             yield entry
 
 
-def _check_dataset_replaceable(folder: Path) -> None:
+def _unchanged_dataset_sources(folder: Path) -> set[str]:
+    """The digests of the inputs of the data set in `folder`. Raises if the folder holds anything of the user's."""
     if not any(_dataset_files(folder)):
-        return
+        return set()
     if not is_dataset_folder(folder):
         raise VitrailError(f"{folder} holds files that vitrail did not write as a data set: choose a new folder")
-    if (folder / _DATASET_SEAL).read_bytes() != seals.folder_digest(folder, _dataset_files(folder)).encode():
+    digest, *sources = (folder / _DATASET_SEAL).read_text("ascii", "replace").split("\n")
+    if digest != seals.folder_digest(folder, _dataset_files(folder)):
         raise VitrailError(
             f"the data set in {folder} has changed since vitrail wrote it, so it stays: choose a new folder"
         )
+    return set(sources)
 
 
 def _check_inputs_stay(files: Collection[Path], inputs: Iterable[Path]) -> None:

@@ -58,6 +58,12 @@ def folder_digest(folder: Path, files: Iterable[Path]) -> str:
     return hashlib.sha256(ascii(listed).encode()).hexdigest()
 
 
+def source_digest(file: Path) -> str:
+    """Stands for an input by its name and size, so that it is the same wherever the file is moved."""
+    size = os.path.getsize(file) if os.path.isfile(file) else None  # noqa: PTH113, PTH202 (a long name never raises)
+    return hashlib.sha256(ascii((file.name, size)).encode()).hexdigest()
+
+
 def is_drawing(path: str | Path) -> bool:
     """Whether this is a picture that vitrail drew for people to look at. A mask is not one. Reads only a few bytes."""
     try:

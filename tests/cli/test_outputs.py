@@ -136,6 +136,15 @@ def test_pictures_of_the_first_release_are_replaced_unless_saved_again(segmenter
     assert_refused(tmp_path, *command, cause="a.png")
 
 
+def sign_as_first_release(path):
+    """It appended the producer's fields after the graph."""
+    graph = onnx.load(path)
+    graph.ClearField("producer_name")
+    graph.ClearField("producer_version")
+    producer = onnx.ModelProto(producer_name="vitrail", producer_version="0.1.0")
+    path.write_bytes(graph.SerializeToString() + producer.SerializeToString())
+
+
 @pytest.mark.parametrize("is_sealed", [True, False], ids=["sealed", "first release"])
 def test_an_export_is_replaced_until_it_is_edited(model, tmp_path, is_sealed):
     command = ["export", "--model", model, "--format", "onnx", "--output", tmp_path / "a.onnx"]
@@ -143,6 +152,7 @@ def test_an_export_is_replaced_until_it_is_edited(model, tmp_path, is_sealed):
         assert cli(*command).returncode == 0
         if not is_sealed:
             (tmp_path / ".a.onnx.vitrail").unlink()
+            sign_as_first_release(tmp_path / "a.onnx")
     edited = onnx.load(tmp_path / "a.onnx")
     edited.graph.name = "mine"
     onnx.save(edited, tmp_path / "a.onnx")

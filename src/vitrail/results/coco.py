@@ -83,7 +83,7 @@ def coco_file(path: Path) -> Iterator[Coco]:
 def _box(left: float, top: float, right: float, bottom: float) -> dict[str, Any]:
     width = round(right - left, 2)
     height = round(bottom - top, 2)
-    return {"bbox": [left, top, width, height], "area": round(width * height, 2), "iscrowd": 0}
+    return {"segmentation": [], "bbox": [left, top, width, height], "area": round(width * height, 2), "iscrowd": 0}
 
 
 def _region(covered: np.ndarray) -> dict[str, Any]:

@@ -28,24 +28,33 @@ class DatasetWriter:
     """The first annotation chooses the layout, since it says what the model gives."""
 
     def __init__(
-        self, root: Path, format: str | None, paths: Sequence[Path], preprocess: Preprocess, stack: ExitStack
+        self,
+        root: Path,
+        format: str | None,
+        paths: Sequence[Path],
+        preprocess: Preprocess,
+        sources: set[Path],
+        stack: ExitStack,
     ) -> None:
         self.count = 0
         self._root = root
         self._format = format
         self._input_folder = common_folder(paths)
         self._preprocess = preprocess
+        self._sources = sources
         self._stack = stack
         self._stems = Names(_RESERVED_STEMS)
         self._layout: Layout | None = None
 
     def add(self, origin: Origin, source: Path | Image.Image, annotation: Annotation) -> None:
+        assert origin.path
         self._layout = self._layout or self._choose_layout(annotation)
         size = image_size(source)
         folder = self._layout.image_folder(annotation)
         folder.mkdir(parents=True, exist_ok=True)
         image = _save_image(source, folder / self._stem(origin), self._preprocess)
         self._layout.add(image, size, annotation)
+        self._sources.add(origin.path)
         self.count += 1
 
     def _choose_layout(self, annotation: Annotation) -> Layout:
@@ -67,8 +76,9 @@ def dataset_folder(
     folder: Path, format: str | None, paths: Sequence[Path], preprocess: Preprocess
 ) -> Iterator[DatasetWriter]:
     """Yield a writer for the images that were found in `paths`. The data set is put in place if the block succeeds."""
-    with outputs.writing_dataset(folder) as draft, ExitStack() as stack:
-        writer = DatasetWriter(draft, format, paths, preprocess, stack)
+    sources: set[Path] = set()
+    with outputs.writing_dataset(folder, sources) as draft, ExitStack() as stack:
+        writer = DatasetWriter(draft, format, paths, preprocess, sources, stack)
         yield writer
         if not writer.count:
             raise VitrailError(f"no input could be read, so nothing is written to {folder}")
