@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Annotated
 
 import typer
@@ -58,7 +59,18 @@ def run(arguments: Sequence[str]) -> int:
         except (VitrailError, OSError, MemoryError) as error:
             log.error("Error: %s", str(error) or "out of memory")
             return 2 if isinstance(error, UsageError) else 1
+        except ModuleNotFoundError as error:
+            if find_spec("torch"):
+                raise
+            log.error("Error: %s", _left_out_of_serving(str(error.name).partition(".")[0], arguments[0]))
+            return 1
     return 0
+
+
+def _left_out_of_serving(package: str, verb: str) -> str:
+    if package in ("scipy", "matplotlib") and verb in ("predict", "embed", "evaluate"):
+        return f"this needs {package}, which the serving install leaves out: pip install {package}"
+    return "this needs PyTorch, and the serving install only runs ONNX and OpenVINO exports: install the full vitrail"
 
 
 def main() -> None:
