@@ -101,7 +101,6 @@ def test_places_with_labels_need_a_task(make):
     ("photos", "drawing", "expected"),
     [
         ("cat", lambda n: band(8, 24, 0, 255), "classify"),
-        ("cat", lambda n: band(8, 24, 60 + n, 120 + n), "classify"),
         ("cat", lambda n: band(8, 24), None),
         ("photo", lambda n: band(8, 24, 0, 255), None),
         ("photo", lambda n: band(8, 24), "segment"),
@@ -131,3 +130,36 @@ def test_run_lengths_are_not_taken_for_classes(make):
     with pytest.raises(UsageError, match="run lengths"):
         read_dataset(root)
     assert read_dataset(root, "classify").labels == ("1", "2")
+
+
+def painted(seed):
+    """A flat shape on a flat ground, in colours of its own."""
+    return np.where(band(8, 24)[..., None], *np.random.default_rng(seed).integers(0, 256, (2, 3), np.uint8))
+
+
+@pytest.mark.parametrize("folder", ["mask", "circle"])
+def test_pictures_in_colours_of_their_own_are_a_class(make, folder):
+    root = make(*(f"glove/{n}.png" for n in range(3)), **{f"{folder}/{n}.png": painted(n) for n in range(3)})
+    assert set(read_dataset(root).labels) == {"glove", folder}
+
+
+@pytest.mark.parametrize("folder", ["gt", "painted"])
+def test_pictures_in_colours_of_their_own_have_masks(make, folder):
+    files = {f"frames/{n}.png": painted(n) for n in range(3)} | {f"{folder}/{n}.png": painted(9) for n in range(3)}
+    assert [sample.mask.parent.name for sample in read_dataset(make(**files)).train] == [folder] * 3
+
+
+@pytest.mark.parametrize(
+    ("photo", "mask"), [("{}_x.png", "{}_y.png"), ("a{}.jpg", "m_a{}.png"), ("a{}.png", "a{}m.png")]
+)
+def test_masks_that_share_only_a_number_with_their_photos(make, photo, mask):
+    root = make(*map(photo.format, "123"), **{mask.format(n): band(8, 24) for n in "123"})
+    with pytest.raises(UsageError, match="could be masks or a class"):
+        read_dataset(root)
+    make(**{mask.format(n): band(8, 24, 2) for n in "123"})
+    assert [sample.mask for sample in read_dataset(root).train] == [root / mask.format(n) for n in "123"]
+
+
+def test_a_class_without_masks_is_still_a_class(make):
+    root = make("good/0.jpg", "bad/1.jpg", **{"bad/1_gt.png": band(8, 24)})
+    assert read_dataset(root).labels == ("bad", "good")

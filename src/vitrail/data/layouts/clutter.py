@@ -25,7 +25,7 @@ _CLUTTER_SUFFIXES = frozenset(
     | {".zip", ".tar", ".gz", ".tgz", ".7z", ".rar", ".md5", ".pt", ".pth", ".onnx", ".safetensors", ".weights"}
 )
 _CLUTTER_NAME = re.compile(
-    r"read_?me|licen[cs]e|cc-by|copyright|citation|attribution|terms|changelog|requirements|notes\.(txt|json)"
+    r"read_?me|licen[cs]e|cc-by|dataset_meta|copyright|citation|attribution|terms|changelog|requirements|notes\.(txt|json)"
     r"|~\$|.*submission",
     re.I,
 )

@@ -8,7 +8,15 @@ from typing import NamedTuple
 
 from vitrail.data.dataset import DataTask
 from vitrail.data.layouts.lookup import pair
-from vitrail.data.layouts.mask_looks import FEW_COLOURS, FILES_SAMPLED, look_like_masks, looks_of, sample_looks
+from vitrail.data.layouts.mask_looks import (
+    FEW_COLOURS,
+    FILES_SAMPLED,
+    Looks,
+    look_like_masks,
+    looks_of,
+    sample_looks,
+    share_colours,
+)
 from vitrail.data.layouts.names import names_files
 from vitrail.data.layouts.tree import Tree, by_folder, folder_of, name_of, spread, suffix_of
 from vitrail.data.layouts.words import IMAGE_WORDS, MASK_WORDS, is_generic, split_name, words
@@ -26,6 +34,8 @@ _MENTIONS_MASK = re.compile("mask|label|seg|gt|truth|ann|manual|trimap")
 _ANY_ENDING = re.compile(r"[\W_]\d*[a-z]+$")
 _PREVIEW = re.compile(r"visuali[sz]|viz|overlay|preview|[\W_]vis\b")
 _PHOTO_FOLDER = re.compile("im(age|g)|photo|pic|scan|frame|slice|tile|raw|orig|source|input|rgb|jpe?g|png|data|xray")
+_DIGITS = re.compile(r"\d+")
+_NUMBER = "<number>"  # stands for the digits in a pattern of names
 _COUNTER = re.compile(r"[a-z]*[\W_]*\d+")
 _MOST_NAMESAKES = 4  # more files with one name are numbered photos in class folders
 
@@ -45,13 +55,16 @@ class Masks:
     of_photo: dict[str, list[str]] = field(default_factory=dict)
     tables: list[str] = field(default_factory=list)  # those that say which mask is whose
     is_named: bool = True  # a name says that they are masks
-    doubtful_folder: str = ""  # it may as well be a class of drawings
+    doubtful: str = ""  # one of the masks, where they may as well be a class of drawings
 
 
 def find_masks(tree: Tree, task: DataTask | None) -> Masks:
     """Masks that a name announces, or else those that only their pixels and their pairing tell."""
-    named = _confirmed(tree, _named_series(tree), task)
-    return named if named.files else _confirmed(tree, _unnamed_series(tree), task)
+    for find_series in (_named_series, _unnamed_series, _numbered_series):
+        masks = _confirmed(tree, find_series(tree), task)
+        if masks.files:
+            break
+    return masks
 
 
 def _named_series(tree: Tree) -> dict[Series, dict[str, str]]:
@@ -102,6 +115,17 @@ def _unnamed_series(tree: Tree) -> dict[Series, dict[str, str]]:
     }
 
 
+def _numbered_series(tree: Tree) -> dict[Series, dict[str, str]]:
+    """Lossless files in a folder that has two patterns of names, such as 1_x.png and 1_y.png."""
+    series: dict[Series, dict[str, str]] = defaultdict(dict)
+    for folder, images in tree.image_folders.items():
+        if len({_DIGITS.sub(_NUMBER, tree.stems[image]) for image in images[:10] + images[-10:]}) == 2:
+            for image in images:
+                pattern = _DIGITS.sub(_NUMBER, tree.stems[image])
+                series[Series(folder, pattern, suffix_of(image), False)][image] = tree.stems[image]
+    return {key: files for key, files in series.items() if key.suffix not in LOSSY_SUFFIXES and len(files) > 1}
+
+
 def _confirmed(tree: Tree, suspects: dict[Series, dict[str, str]], task: DataTask | None) -> Masks:
     """Those of the suspects that look like masks and belong to photos."""
     previews = {file for key, files in suspects.items() if _are_previews(key) for file in files}
@@ -115,13 +139,13 @@ def _confirmed(tree: Tree, suspects: dict[Series, dict[str, str]], task: DataTas
     has_image_folder = any(map(_is_image_folder, by_folder(photos)))
     masks = Masks(is_named=any(key.is_named for key in suspects))
     for key, files in suspects.items():
-        pairs = _pairs(tree, photos, files, key.is_named)
+        pairs = _pairs(tree, key, photos, files)
         if pairs and _belong_together(tree, key, pairs, len(files)):
-            signs = 2 if key.is_named or key.affix or task == "segment" else _signs_of_masks(tree, pairs)
+            signs = 2 if task == "segment" else _signs_of_masks(tree, key, pairs)
             if signs == 0:
                 continue
             if signs == 1:
-                masks.doubtful_folder = key.folder
+                masks.doubtful = min(files)
             for photo, found in pairs.items():
                 masks.of_photo.setdefault(photo, []).extend(found)
             masks.files.update(files, previews)
@@ -131,10 +155,11 @@ def _confirmed(tree: Tree, suspects: dict[Series, dict[str, str]], task: DataTas
 
 
 def _plainest(tree: Tree, suspects: dict[Series, dict[str, str]]) -> dict[Series, dict[str, str]]:
-    """Generated photos are as plain as masks, but they hold no indices and may have more channels."""
+    """Generated photos are as plain as masks, but differ in their colours, their values or their channels."""
     ranks = {}
     for key, files in suspects.items():
-        ranks[key] = max(((each.holds_indices, -each.channels) for each in sample_looks(tree, list(files))), default=())
+        sample = sample_looks(tree, list(files))
+        ranks[key] = [(share_colours(sample), looks.holds_indices, -looks.channels) for looks in sample[:1]]
     return {key: files for key, files in suspects.items() if ranks[key] == max(ranks.values())}
 
 
@@ -150,7 +175,7 @@ def _are_masks(tree: Tree, series: Series, files: list[str]) -> bool:
     return look_like_masks(tree, files, series.is_named)
 
 
-def _pairs(tree: Tree, photos: dict[str, str], masks: dict[str, str], is_named: bool) -> dict[str, list[str]]:
+def _pairs(tree: Tree, series: Series, photos: dict[str, str], masks: dict[str, str]) -> dict[str, list[str]]:
     """The masks of each photo. `masks` has the name of each without its affix."""
     ways: list[tuple[Callable[[str], str], Callable[[str], str]]] = [
         (tree.stems.__getitem__, tree.stems.__getitem__),
@@ -167,10 +192,10 @@ def _pairs(tree: Tree, photos: dict[str, str], masks: dict[str, str], is_named: 
             taken = set(pairs.values())
             left = {mask: name for mask, name in left.items() if mask not in taken}
     found = {photo: [mask] for photo, mask in pairs.items()}
-    if is_named and left:
+    if series.is_named and left:
         for mask, photo in _owners(tree, photos, left).items():
             found.setdefault(photo, []).append(mask)
-    if found or not is_named:
+    if found or not (series.is_named or _NUMBER in series.affix):
         return found
     # Such as frame007.png and outline007.png, but only if that pairs every mask.
     pairs = pair(tree, _by_digits(photos), _by_digits(masks))
@@ -200,7 +225,7 @@ def _owners(tree: Tree, photos: dict[str, str], masks: dict[str, str]) -> dict[s
 
 
 def _by_digits(names: dict[str, str]) -> dict[str, str]:
-    return {file: " ".join(digits) for file, name in names.items() if (digits := re.findall(r"\d+", name))}
+    return {file: " ".join(digits) for file, name in names.items() if (digits := _DIGITS.findall(name))}
 
 
 def _belong_together(tree: Tree, series: Series, pairs: dict[str, list[str]], count: int) -> bool:
@@ -212,31 +237,41 @@ def _belong_together(tree: Tree, series: Series, pairs: dict[str, list[str]], co
         return True
     if 2 * sum(map(len, pairs.values())) < count:
         return False
-    for file in spread(list(pairs), FILES_SAMPLED):
-        photo = looks_of(tree, file)
-        mask = looks_of(tree, pairs[file][0])
-        if photo and mask:
-            is_as_plain = photo.is_mask(is_named=True) and len(photo.colours) < 8 * max(len(mask.colours), 4)
-            is_stored_alike = (photo.channels, photo.holds_indices) == (mask.channels, mask.holds_indices)
-            is_clean = len(mask.colours) <= FEW_COLOURS or mask.plain > 0.95  # unlike a photo on a white background
-            if (is_as_plain and (is_stored_alike or photo.channels < mask.channels)) or not is_clean:
-                return False
-            if sorted(photo.size) != sorted(mask.size):
-                return False
+    both = [(looks_of(tree, file), looks_of(tree, pairs[file][0])) for file in spread(list(pairs), FILES_SAMPLED)]
+    readable = [(photo, mask) for photo, mask in both if photo and mask]
+    if not share_colours([mask for _, mask in readable]):
+        return False
+    photos_may_be_masks = share_colours([photo for photo, _ in readable])
+    for photo, mask in readable:
+        is_clean = len(mask.colours) <= FEW_COLOURS or mask.plain > 0.95  # unlike a photo on a white background
+        if (
+            not is_clean
+            or sorted(photo.size) != sorted(mask.size)
+            or (photos_may_be_masks and _is_as_plain(photo, mask))
+        ):
+            return False
     return True
 
 
-def _signs_of_masks(tree: Tree, pairs: dict[str, list[str]]) -> int:
-    """For plain pictures with the names of photos: 2 for masks, 0 for a class of drawings, and 1 for either."""
+def _is_as_plain(photo: Looks, mask: Looks) -> bool:
+    if photo.channels > mask.channels or (mask.holds_indices and not photo.holds_indices):
+        return False
+    return photo.is_mask(is_named=True) and len(photo.colours) < 8 * max(len(mask.colours), 4)
+
+
+def _signs_of_masks(tree: Tree, series: Series, pairs: dict[str, list[str]]) -> int:
+    """For plain pictures that pair with photos: 2 or more for masks, 0 for a class of drawings, and 1 for either."""
     first = min(pairs)
     sample = sample_looks(tree, [masks[0] for masks in pairs.values()])
-    if folder_of(first) == folder_of(pairs[first][0]) or any(looks.holds_indices for looks in sample):
+    if any(looks.holds_indices for looks in sample):
         return 2
-    uses = Counter(colour for looks in sample for colour in looks.colours)
-    share_colours = len(sample) < 2 or max(uses.values()) > 1
+    if _NUMBER in series.affix:  # circle_1.png may be a class beside square_1.png
+        return 1
+    if series.affix or folder_of(first) == folder_of(pairs[first][0]):
+        return 2
     are_counted = all(_COUNTER.fullmatch(tree.stems[photo]) for photo in pairs)  # two classes share such names
     names_fit = not are_counted or bool(_PHOTO_FOLDER.search(name_of(folder_of(first)).lower()) or names_files(tree))
-    return names_fit + (share_colours and not all(looks.is_on_white for looks in sample))
+    return series.is_named + names_fit + (not all(looks.is_on_white for looks in sample))
 
 
 def _is_image_folder(folder: str) -> bool:

@@ -1,5 +1,6 @@
 """What the pixels of a few files say about whether they are masks."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -80,3 +81,9 @@ def look_like_masks(tree: Tree, files: Sequence[str], is_named: bool) -> bool:
         if against > (len(sample) // 2 if is_named else 0):
             return False
     return is_named or has_shapes
+
+
+def share_colours(sample: Sequence[Looks]) -> bool:
+    """Masks use the same values again, and generated pictures may each have colours of their own."""
+    uses = Counter(colour for looks in sample for colour in looks.colours)
+    return len(sample) < 2 or max(uses.values()) > 1 or any(looks.holds_indices for looks in sample)

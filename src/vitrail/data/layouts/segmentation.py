@@ -55,6 +55,9 @@ def _evidence(tree: Tree, pairs: Kinds, names: list[str]) -> Evidence:
     """It is weaker where each photo lies with its mask in one of several folders, which may then be classes."""
     folders = {(folder_of(photo), folder_of(min(files))) for photo, files in pairs.items()}
     subjects = {tree.folder(posixpath.commonpath(both) + "/").subject for both in folders}
+    if all(photos == masks for photos, masks in folders):  # a class such as good/ may have no masks
+        others = (images[0] for folder, images in tree.image_folders.items() if "unlabel" not in folder.lower())
+        subjects |= {tree.folder(image).subject for image in others if tree.part(image) != "test"} - {()}
     if len(subjects) < 2:
         return Evidence.ANNOTATIONS
     stems = {tree.stems[photo] for photo in pairs}

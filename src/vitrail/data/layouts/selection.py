@@ -43,7 +43,11 @@ def find_files(path: Path, task: DataTask | None, notes: Notes) -> Files:
     masks = listed_masks(Lookup(tree))
     if not masks.files:
         masks = find_masks(tree, task)
-    if task == "classify" and not masks.is_named and len({tree.folder(each).subject for each in masks.of_photo}) < 2:
+    if (
+        task == "classify"
+        and (masks.doubtful or not masks.is_named)
+        and len({tree.folder(each).subject for each in masks.of_photo}) < 2
+    ):
         masks = Masks()  # they are the second class
     tree = tree.without(masks.files)
     lookup = Lookup(tree)
@@ -121,10 +125,10 @@ def _check_batches_are_classes(files: Files, reading: Reading) -> None:
 
 
 def _check_masks_are_no_class(files: Files, reading: Reading) -> None:
-    if reading.task == "segment" and files.masks.doubtful_folder:
+    if reading.task == "segment" and files.masks.doubtful:
         raise UsageError(
-            f"{files.tree.path(files.masks.doubtful_folder)} could hold masks or a class of drawings: "
-            "give --task segment for masks, or --task classify for class folders"
+            f"{files.tree.path(files.masks.doubtful)} and the files like it could be masks or a class of drawings: "
+            "give --task segment for masks, or --task classify for classes"
         )
 
 

@@ -106,7 +106,7 @@ def _kind(tree: Tree, table: Table, is_expected: bool, task: DataTask | None) ->
     if not table.columns or _all_differ(table):
         return None
     is_part = listed_part(table.file) and suffix_of(table.file) != ".txt" and table.header
-    says_labels = is_part or "label" in stem_of(table.file)
+    says_labels = is_part or re.search(r"label|annotation|truth|(^|_)gt", stem_of(table.file))
     is_clear = len(table.columns) == 1 or _ticked_columns(table)
     return "classify", Evidence.ANNOTATIONS if says_labels and is_clear else Evidence.HINT
 

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from vitrail.data.dataset import DataTask
 from vitrail.data.layouts.lookup import Lookup
+from vitrail.data.layouts.names import names_files
 from vitrail.data.layouts.reading import Reading
 from vitrail.data.layouts.shapes import Annotated, Shape, shape_readings
 from vitrail.data.layouts.text import has_tag, number, read_xml
@@ -32,7 +33,7 @@ def propose(lookup: Lookup, task: DataTask | None) -> Iterator[Reading]:
         {image: tree.part(image) or tree.part(file) for image, file in paired.items()},
         lambda image: _annotated(tree, image, paired[image]),
         source="Pascal VOC XML",
-        files=list(paired.values()),
+        files=[*paired.values(), *names_files(tree)],
         lacking="no XML file",
     )
 

@@ -11,7 +11,7 @@ IMAGE_WORDS = frozenset(
 )
 MASK_WORDS = frozenset(
     {"mask", "masks", "label", "labels", "annotation", "annotations", "annot", "ann", "gt", "groundtruth", "truth"}
-    | {"seg", "segmentation", "segmentations", "trimap", "trimaps", "manual", "groundtruths", "truths"}
+    | {"seg", "segmentation", "segmentations", "trimap", "trimaps", "manual", "groundtruths", "truths", "targets"}
 )
 _FILLER_WORDS = frozenset(
     {"data", "dataset", "set", "split", "subset", "part", "dir", "folder", "files", "final", "v", "ground"}
