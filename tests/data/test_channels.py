@@ -118,6 +118,7 @@ def test_photos_animations_and_documents_stay_rgb(tmp_path):
         written(tmp_path, "volume.tif", [planes(noise(40))], save_pages),
         written(tmp_path, "last.npy", [noise(3)]),
         written(tmp_path, "first.npy", [noise(1)]),
+        written(tmp_path, "opaque.npy", [noise(4) | np.uint8([0, 0, 0, 255])], np.save),
     ]
     for paths in sets:
         assert learn_pixels(paths) == {}, paths

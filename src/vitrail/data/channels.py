@@ -34,7 +34,6 @@ _MOST_VALUES = 400_000_000  # large images are measured until they add up to thi
 _VALUES_KEPT = 20_000  # of each channel of an image, for its mean and deviation
 _SMALLEST_STD = 0.01  # a channel that hardly varies is not magnified further
 _AGREEING_STACKS = 0.9  # pages are channels only if this share of the files has equally many. Documents differ
-_ALPHA_EXTREMES = 0.5  # more than this share of real transparency is fully opaque or fully clear
 _ONE_SCALE = 1 / 16  # of the three channels' common range: each colour of a photo spans more
 
 
@@ -71,7 +70,7 @@ def learn_pixels(paths: Iterable[str | os.PathLike], start: Preprocess | None = 
     if (is_as_start or has_channels) and (images := _measure(alike)):
         ranges = [_range_of(channel, images) for channel in range(channels)]
         is_colour = channels == 3 and not stacks and _share_one_scale(ranges)
-        is_transparent = channels in (2, 4) and all(header.declares_alpha for header in alike) and _is_alpha(images)
+        is_transparent = channels in (2, 4) and _is_alpha(images, all(header.declares_alpha for header in alike))
         if is_as_start or not (is_colour or is_transparent):
             log.info("The images have %d channels, and each is scaled by a range of its own.", channels)
             return _normalisation(images, ranges)
@@ -104,8 +103,10 @@ def _header(path: Path) -> _Header:
     with opened(path) as file:
         if isinstance(file, NpyFile):
             return _Header(path, file.channels)
-        if file.format != "TIFF" or file.mode in ("P", "PA", "CMYK"):
-            return _Header(path, 3 if file.mode in ("P", "PA", "CMYK") else len(file.getbands()), is_photo=True)
+        if file.mode in ("P", "PA", "CMYK"):
+            return _Header(path, 3, is_photo=True)
+        if file.format != "TIFF":
+            return _Header(path, len(file.getbands()), is_photo=True)
         from vitrail.data.tiff import channel_layout
 
         with path.open("rb") as stream:
@@ -152,18 +153,20 @@ def _share_one_scale(ranges: Sequence[PixelRange]) -> bool:
     return bool((highs - lows).min() >= _ONE_SCALE * (highs.max() - lows.min()))
 
 
-def _is_alpha(images: Sequence[_Measured]) -> bool:
-    """Whether the last channel looks like transparency. GDAL and tifffile call any fourth band alpha by default."""
+def _is_alpha(images: Sequence[_Measured], is_declared: bool) -> bool:
+    """Whether the last channel looks like transparency. GDAL and tifffile declare any fourth band alpha by default."""
     opaque = []
     clear = []
-    uniform = []
+    is_uniform = []
     for _, image in images:
         alpha = image.values[..., -1]
         opaque.append(np.mean(alpha == (image.declared_range or UNIT_RANGE)[1]))
         clear.append(np.mean(alpha == 0))
-        uniform.append(alpha.min() == alpha.max())
-    partial = 1 - np.mean(opaque) - np.mean(clear)
-    return all(uniform) or bool(partial < _ALPHA_EXTREMES and np.mean(opaque) > partial)
+        is_uniform.append(alpha.min() == alpha.max())
+    if not is_declared:
+        return min(opaque) == 1
+    translucent = 1 - np.mean(opaque) - np.mean(clear)
+    return all(is_uniform) or bool(translucent < np.mean(opaque))
 
 
 def _normalisation(images: Sequence[_Measured], ranges: Sequence[PixelRange]) -> Learnt:
