@@ -11,6 +11,7 @@ from support import randomise
 from timm.models._hub import save_for_hf
 from torch.testing import assert_close
 
+import vitrail
 from vitrail.checkpoints import describe, open_checkpoint
 from vitrail.checkpoints.timm.writing import restore, timm_model
 from vitrail.errors import UsageError
@@ -74,6 +75,16 @@ def test_rotary_positions_follow_timm_at_another_size(tmp_path, name):
     peer = saved(tmp_path, name, FAMILIES[name] | {"dynamic_img_size": True})
     images = torch.randn(2, 3, 24, 56)
     assert_close(open_checkpoint(tmp_path).module()(images), peer(images), atol=1e-4, rtol=0)
+
+
+@pytest.mark.parametrize("name", ["beit_base_patch16_224", "eva02_tiny_patch14_224", "vit_base_patch32_siglip_256"])
+def test_a_timm_export_at_another_size(tmp_path, name):
+    saved(tmp_path / "source", name, VIT)
+    model = vitrail.load(tmp_path / "source", size=(24, 40), device="cpu")
+    model.export(tmp_path / "export", format="timm")
+    twin = timm.create_model(f"local-dir:{tmp_path / 'export'}", pretrained=True).eval()
+    images = torch.randn(2, 3, 24, 40)
+    assert_close(twin(images), model.module(images), atol=1e-4, rtol=0)
 
 
 def test_the_name_alone_describes_a_model(tmp_path):

@@ -13,6 +13,7 @@ from vitrail.catalog import MODELS
 from vitrail.checkpoints import bare, native, timm, transformers
 from vitrail.checkpoints.channels import with_stored_channels
 from vitrail.checkpoints.checkpoint import Checkpoint
+from vitrail.checkpoints.exports import find_export, only_for_serving
 from vitrail.checkpoints.repository import CONFIG, WEIGHTS, Folder, HubRepository, read_json
 from vitrail.checkpoints.tables import Convert, Shapes, Tensors
 from vitrail.checkpoints.weights import SAFETENSORS, Weights
@@ -77,6 +78,8 @@ def _locate(source: Source, arch: str | None) -> Folder | Path:
         if repository := MODELS[source].source:
             return HubRepository(repository)
         raise UsageError(f"{source} has no published weights: train it with --scratch, or pass pretrained=False")
+    if find_export(source):
+        raise only_for_serving(source)
     if path.is_dir():
         return Folder(path)
     if path.is_file():

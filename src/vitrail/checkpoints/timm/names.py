@@ -1,8 +1,8 @@
-"""timm's names for the tensors, in both directions."""
+"""timm's names for the tensors."""
 
 import re
 
-from vitrail.checkpoints.tables import Table, Tensors, finish_swin, finish_vit, inverted, rename, stage_blocks
+from vitrail.checkpoints.tables import Table, Tensors, finish_swin, finish_vit, rename, stage_blocks
 from vitrail.spec import BackboneSpec, ResNetSpec, Spec, SwinSpec, ViTSpec
 
 _TRANSFORMER: Table = {
@@ -82,22 +82,6 @@ def _with_every_part(tensors: Tensors, spec: ViTSpec) -> Tensors:
         if name.endswith("add1.scale") and not scales_mlp:
             completed[name.replace("add1", "add2")] = torch.ones_like(tensor)
     return completed
-
-
-def restore(tensors: Tensors, backbone: BackboneSpec) -> Tensors:
-    """Undo `convert`. A ViT's prefix tokens get position embeddings of zero."""
-    import torch
-
-    tensors = dict(tensors)
-    if isinstance(backbone, ViTSpec):
-        prefix = tensors.pop("stem.prefix")[None]
-        positions = tensors.pop("stem.positions.table").flatten(0, 1)[None]
-        tokens = prefix.split([1, int(backbone.distilled), backbone.registers], dim=1)
-        named = zip(("class_token", "distillation_token", "registers"), tokens, strict=True)
-        tensors |= {name: token.clone() for name, token in named if token.numel()}
-        tensors["positions"] = torch.cat([torch.zeros_like(prefix), positions], dim=1)
-    fc_norm = isinstance(backbone, ViTSpec) and backbone.pooling == "mean_then_norm"
-    return rename(tensors, inverted(table_for(backbone, original_swin=False, fc_norm=fc_norm)))
 
 
 def table_for(backbone: BackboneSpec, original_swin: bool = False, fc_norm: bool = False) -> Table:

@@ -30,11 +30,14 @@ def timm_model(spec: BackboneSpec, size: Size, has_head: bool) -> tuple[str, Arg
     """The name and the arguments for `timm.create_model`, for images of `size`."""
     match spec:
         case ViTSpec():
-            name, arguments = _vit_name(spec), _vit(spec, size, has_head)
+            name = _vit_name(spec)
+            _check_vit(spec, name, size, has_head)
+            arguments = _vit_shape(spec, size) | _vit_switches(spec, name)
         case SwinSpec():
             name, arguments = _swin(spec, size)
         case ResNetSpec(small_stem=False):
-            name, arguments = "resnet50" if spec.bottleneck else "resnet18", {"layers": spec.depths}
+            name = "resnet50" if spec.bottleneck else "resnet18"
+            arguments = {"layers": spec.depths}
         case ResNetSpec():
             cannot_hold("a ResNet with the stem for small pictures")
         case _:
@@ -56,8 +59,7 @@ def _vit_name(spec: ViTSpec) -> str:
     return "vit_base_patch16_clip_224" if larger_eps else "vit_base_patch16_224"
 
 
-def _vit(spec: ViTSpec, size: Size, has_head: bool) -> Arguments:
-    name = _vit_name(spec)
+def _check_vit(spec: ViTSpec, name: str, size: Size, has_head: bool) -> None:
     if spec.stem == "conv":
         cannot_hold("a hybrid's convolutional stem")
     if spec.pooling == "class_and_mean":
@@ -68,37 +70,51 @@ def _vit(spec: ViTSpec, size: Size, has_head: bool) -> Arguments:
         cannot_hold("a distillation token without its two heads, or in any model but a plain ViT")
     if spec.gated and spec.activation != "silu":
         cannot_hold(f"a gated MLP with the activation {spec.activation}")
-    pads = not spec.drop_partial_patches
+    if name == _BEIT and any(side % spec.patch for side in size):
+        cannot_hold(f"a BEiT at {size[0]}x{size[1]}, where patches of {spec.patch} leave a remainder")
+
+
+def _vit_shape(spec: ViTSpec, size: Size) -> Arguments:
+    """The arguments that all of timm's classes share."""
     arguments = {argument: getattr(spec, field) for argument, field in VIT_FIELDS.items()}
     hidden = spec.hidden_width(spec.width)
     if int(spec.width * spec.mlp_ratio) != hidden:  # timm rounds down
         arguments["mlp_ratio"] = (hidden + 0.5) / spec.width
-    arguments |= {
+    return arguments | {
         "patch_size": spec.patch,
-        "img_size": [side * spec.patch for side in spec.grid_at(size)] if pads else size,
+        "img_size": size if spec.drop_partial_patches else [side * spec.patch for side in spec.grid_at(size)],
         "init_values": 1.0 if spec.layer_scale else None,
         "global_pool": _POOLINGS[spec.pooling],
     }
+
+
+def _vit_switches(spec: ViTSpec, name: str) -> Arguments:
     fc_norm = spec.pooling == "mean_then_norm"
     if name == _BEIT:
-        if any(side % spec.patch for side in size):
-            cannot_hold(f"a BEiT at {size[0]}x{size[1]}, where patches of {spec.patch} leave a remainder")
-        return arguments | {"use_abs_pos_emb": spec.position_table, "use_fc_norm": fc_norm}
-    arguments |= {"dynamic_img_size": pads, "dynamic_img_pad": pads}
-    switches = {argument: getattr(spec, field) for argument, field in VIT_SWITCHES.items()} | {"fc_norm": fc_norm}
+        return {"use_abs_pos_emb": spec.position_table, "use_fc_norm": fc_norm}
+    pads = not spec.drop_partial_patches
+    arguments: Arguments = {"dynamic_img_size": pads, "dynamic_img_pad": pads}
     if name in _EVAS:
-        eva_names = {common: own for own, common in SYNONYMS.items()}
-        arguments |= {
-            eva_names.get(each, each): value for each, value in switches.items() if each != "use_rel_pos_bias"
-        }
-        arguments |= {"attn_type": "rope", "qkv_fused": True}
+        own_names = {common: own for own, common in SYNONYMS.items()}
+        arguments |= {own_names.get(each, each): getattr(spec, field) for each, field in VIT_SWITCHES.items()}
+        del arguments["use_rel_pos_bias"]
+        arguments |= {"attn_type": "rope", "qkv_fused": True, **_rotary(spec.rotary)}
+        arguments |= {"use_fc_norm": fc_norm, "use_post_transformer_norm": spec.final_norm and not fc_norm}
         if name == _EVA_RMS:
             arguments |= {"num_kv_heads": spec.heads, "attn_only_layer_scale": False}
-        return arguments | _rotary(spec.rotary) | {"use_post_transformer_norm": spec.final_norm and not fc_norm}
-    shared = ("class_token", "reg_tokens", "pre_norm", "qk_norm", "scale_attn_norm", "scale_mlp_norm", "fc_norm")
-    arguments |= {each: switches[each] for each in shared}
-    arguments |= {"act_layer": spec.activation, "final_norm": spec.final_norm, "qkv_bias": True, "proj_bias": True}
-    return arguments | {"pool_include_prefix": spec.pooling == "attention"}
+        return arguments
+    arguments |= {each: getattr(spec, VIT_SWITCHES[each]) for each in ("class_token", "reg_tokens", "pre_norm")}
+    arguments |= {"act_layer": spec.activation, "fc_norm": fc_norm}
+    # Older versions of timm lack the following, so they are written only where they are needed.
+    norms = ("qk_norm", "scale_attn_norm", "scale_mlp_norm")
+    arguments |= {each: True for each in norms if getattr(spec, VIT_SWITCHES[each])}
+    if not spec.final_norm:
+        arguments["final_norm"] = False
+    if spec.pooling == "attention" and spec.prefix:
+        arguments["pool_include_prefix"] = True
+    if name == _AIMV2:
+        arguments |= {"qkv_bias": True, "proj_bias": True}
+    return arguments
 
 
 def _rotary(spec: RotarySpec | None) -> Arguments:
