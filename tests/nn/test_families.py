@@ -64,7 +64,17 @@ def test_it_is_trained_explained_and_exported(spec, data, tmp_path):
         assert heatmap.label == "red"
         assert np.isfinite(heatmap.values).all()
         assert method == "gradcam" or heatmap.values.std() > 0
-    done = cli("export", "--model", tmp_path / "trained", "--size", "52x36", "--output", tmp_path / "model.onnx")
+    done = cli(
+        "export",
+        "--model",
+        tmp_path / "trained",
+        "--size",
+        "52x36",
+        "--format",
+        "onnx",
+        "--output",
+        tmp_path / "model.onnx",
+    )
     assert done.returncode == 0, done.stderr
     pixels = prepare(photo, model.spec.preprocess).pixels[None]
     exported = core().compile_model(tmp_path / "model.onnx", "CPU", {"INFERENCE_PRECISION_HINT": "f32"})

@@ -23,6 +23,8 @@ def describe(config: Config, shapes: Shapes) -> Spec:
     if "img_size" in arguments and settings.get("fixed_input_size"):
         preprocess = preprocess.at(pair(arguments["img_size"]))
     arguments["img_size"] = arguments.get("img_size") or preprocess.size
+    if shapes and not config["architecture"].startswith(("swin", "resnet")):  # a name does not always tell
+        arguments["init_values"] = 1.0 if shapes.keys() & {"blocks.0.ls1.gamma", "blocks.0.gamma_1"} else None
     arguments.setdefault("in_chans", (settings.get("input_size") or [3])[0])
     spec = Spec(backbone=with_stored_norm(backbone(config["architecture"], arguments), shapes), preprocess=preprocess)
     spec = with_stored_channels(spec, shapes)

@@ -65,7 +65,7 @@ _RULES: dict[str, Arguments] = {
     "^deit3": _LAYER_SCALE,
     "_distilled": {"distilled": True},
     "^flexivit": {"patch_size": 16, "img_size": 240},
-    "^vit_base_patch16_plus": {"embed_dim": 896, "num_heads": 14},
+    r"^vit_base_patch\d+_plus": {"embed_dim": 896, "num_heads": 14},
     "^vit.*_clip": {"pre_norm": True, "eps": 1e-5},
     "_quickgelu": {"act_layer": "quick_gelu"},
     "_rpn": {**_NO_CLASS_TOKEN, "use_post_norm": True},
@@ -156,7 +156,7 @@ _EVA_CLASS = "^vit_pe|^eva(02|_giant)|_(rope|dinov3|lingbot|sapiens2)"
 _NORMALISATION = {
     "_clip|^eva|^aimv2|_radio": (CLIP_MEAN, CLIP_STD),
     "_miil|_tipsv2": ((0.0, 0.0, 0.0), (1.0, 1.0, 1.0)),
-    "^(deit|swin|resnet|beitv2|beit3)|_(dinov|lingbot|sapiens2|intern|rpn)": (IMAGENET_MEAN, IMAGENET_STD),
+    "^(deit|swin|resnet|beitv2|beit3)|_(dinov|lingbot|sapiens2|intern)": (IMAGENET_MEAN, IMAGENET_STD),
     r"_rope(_ape)?_\d|(huge|giant)_patch\d+_gap": (IMAGENET_MEAN, IMAGENET_STD),
     "": (HALF, HALF),
 }
@@ -195,4 +195,5 @@ def usual_preprocess(name: str) -> Preprocess:
     mean, std = next(values for pattern, values in _NORMALISATION.items() if re.search(pattern, name))
     if name.startswith("resnet"):
         return Preprocess(fit="crop", crop_fraction=0.875, filter="bilinear")
-    return Preprocess(fit="crop", crop_fraction=0.9, mean=mean, std=std)
+    has_no_margin = re.search("^(aimv2|beit3|vit_pe)|_dinov3", name)
+    return Preprocess(fit="crop", crop_fraction=1.0 if has_no_margin else 0.9, mean=mean, std=std)
