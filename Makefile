@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-install lint
+.PHONY: demo test test-install test-serving lint
 
 demo: .venv/installed
 	cd .venv/lib/python*/site-packages/matplotlib/mpl-data/sample_data && "$(CURDIR)/$(BIN)/vitrail" predict grace_hopper.jpg
@@ -17,6 +17,16 @@ test-install:
 	"$$folder/venv/bin/pip" wheel --quiet --no-deps --wheel-dir "$$folder" .; \
 	"$$folder/venv/bin/pip" install --quiet --no-compile "$$folder"/vitrail-*.whl; \
 	"$$folder/venv/bin/python" -I tests/installed/every_verb.py
+
+# The serving install in a fresh environment: its size, and a prediction with each kind of export.
+test-serving:
+	set -e; folder=$$(mktemp -d); trap 'rm -rf "$$folder"' EXIT; \
+	$(PYTHON) -m venv "$$folder/venv"; \
+	"$$folder/venv/bin/pip" install --quiet ./serving; \
+	test "$$(du -sk "$$folder/venv" | cut -f1)" -lt $$((500000000 / 1024)); \
+	for model in vit.onnx optimised.xml; do \
+		VITRAIL_CACHE="$$folder" "$$folder/venv/bin/vitrail" predict docs/pictures/answers.png --model tests/export/released/$$model; \
+	done
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

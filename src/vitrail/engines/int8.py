@@ -44,6 +44,8 @@ def _int8_weights(product: ov.Node) -> tuple[np.ndarray, np.ndarray] | None:
         return None
     integers = _source(_source(scaled))
     scale = _source(scaled, 1)
+    if scale.get_type_name() == "Reshape":  # as in a graph from ONNX
+        scale = _source(scale)
     if integers.get_element_type() != ov.Type.i8 or scale.get_type_name() != "Constant":
         return None
     return (integers.data if is_transposed else integers.data.T), scale.data
