@@ -7,7 +7,7 @@ from vitrail.spec import Size, ViTSpec
 
 
 def image_size(images: Tensor) -> Size:
-    return int(images.shape[2]), int(images.shape[3])
+    return images.shape[2], images.shape[3]  # without int(), which would fix the size of an exported graph
 
 
 def pad_to_multiple(images: Tensor, multiple: int) -> Tensor:
