@@ -1,34 +1,78 @@
-"""An optimised model beside NNCF's int8 of its original, on labelled images that the search never saw.
+"""An optimised model beside its original, NNCF's int8 and an earlier release's, on images that no search saw.
 
     vitrail optimize SEARCH --model MODEL --output FAST
-    python benchmarks/optimize.py MODEL FAST --calibrate IMAGES --test TEST
+    python benchmarks/optimize.py FAST --test TEST --original MODEL --calibrate IMAGES
+    python benchmarks/optimize.py FAST --test TEST --earlier CHECKOUT/src EARLIER_FAST
 
 MODEL is a transformers repository, or a folder that `vitrail train` wrote, which the peer gets as a timm model.
+Times are from files to answers. Processor time holds on a busy machine, and images a second only on a quiet one.
 """
 
 import argparse
+import json
+import os
 import statistics
+import subprocess
+import sys
 import tempfile
 import time
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import peers
-import torch
-from peers import core
 
 import vitrail
-from vitrail.checkpoints import Checkpoint
 from vitrail.data.read import read_dataset
 from vitrail.data.scan import find_images
-from vitrail.engines.convert import suit_integer_kernels, to_openvino
-from vitrail.inference.runner import Runner
-from vitrail.nn.int8 import Int8
-from vitrail.planning import gmacs
+
+WORKER = """
+import json, sys, time, vitrail
+model = vitrail.load(sys.argv[1], device="cpu")
+for line in sys.stdin:
+    answers = [result.index for result in model.predict(json.loads(line))]
+    print(json.dumps([answers, time.process_time()]), flush=True)
+"""
 
 
-def peer_int8(source, images):
+class Earlier:
+    """A model in a process of its own, which imports vitrail from `source`."""
+
+    def __init__(self, source, folder):
+        self.process = subprocess.Popen(
+            [sys.executable, "-c", WORKER, folder],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+            env=os.environ | {"PYTHONPATH": source},
+        )
+        self.processor_seconds = 0.0
+
+    def __call__(self, paths):
+        print(json.dumps(list(map(str, paths))), file=self.process.stdin, flush=True)
+        answers, self.processor_seconds = json.loads(self.process.stdout.readline())
+        return np.array(answers)
+
+
+class Counted:
+    """A runner that adds up its processor time."""
+
+    def __init__(self, run):
+        self.run = run
+        self.seconds = 0.0
+        self.images = 0
+
+    def __call__(self, paths):
+        start = self._now()
+        answers = self.run(paths)
+        self.seconds += self._now() - start
+        self.images += len(paths)
+        return answers
+
+    def _now(self):
+        return time.process_time() + getattr(self.run, "processor_seconds", 0)
+
+
+def peer_int8(source, calibrate):
     import nncf
 
     if Path(source).is_dir():
@@ -37,75 +81,65 @@ def peer_int8(source, images):
             module, transform = peers.timms(f"local-dir:{folder}")
     else:
         module, transform = peers.publishers(source)
+    found = find_images([calibrate])
+    images = [found[index] for index in np.random.default_rng(0).permutation(len(found))[:300]]
     calibration = nncf.Dataset(images, lambda path: transform(path)[None].numpy())
     model = peers.to_openvino(module, transform(images[0]))
-    return nncf.quantize(model, calibration, model_type=nncf.ModelType.TRANSFORMER, subset_size=len(images)), transform
+    quantised = nncf.quantize(model, calibration, model_type=nncf.ModelType.TRANSFORMER, subset_size=len(images))
+    return peers.openvino_loop(quantised, transform)
 
 
-def int8_alone(fast):
-    """The full pass of an optimised model, as a model of its own."""
-    if not fast.spec.shortcut:
-        return fast
-    layers = tuple(name.removeprefix("full.") for name in fast.spec.int8 if name.startswith("full."))
-    checkpoint = Checkpoint.from_module(replace(fast.spec, shortcut=None, int8=layers), fast.module.full)
-    return vitrail.Model(Runner(checkpoint, "cpu"))
-
-
-def integer_rate():
-    """GMACs a second of one large integer matrix product on all cores, with the better of the two kernels."""
-    layer = torch.nn.Sequential(Int8(torch.nn.Linear(2048, 1024)))
-    layer[0].weight.random_(-63, 64)
-    suit_integer_kernels(layer)
-    x = np.random.default_rng(0).integers(0, 256, (1, 512, 2048), np.uint8)
-    compiled = core().compile_model(to_openvino(layer, x, x.shape), "CPU")
-    return x.size * 1024e-9 / min(timed(lambda: compiled(x)) for _ in range(200))
-
-
-def timed(work):
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
+def median_ms(run, paths):
+    """For one image at a time."""
+    seconds = []
+    for path in paths:
+        start = time.perf_counter()
+        run([path])
+        seconds.append(time.perf_counter() - start)
+    return 1000 * statistics.median(seconds)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("model")
     parser.add_argument("fast", type=Path)
-    parser.add_argument("--calibrate", type=Path, required=True, help="the peer takes 300 images from here")
     parser.add_argument("--test", type=Path, required=True)
+    parser.add_argument("--original", help="also run this model in fp32")
+    parser.add_argument("--calibrate", type=Path, help="also run NNCF's int8 of the original, from 300 of these images")
+    parser.add_argument("--earlier", nargs=2, metavar=("SOURCE", "FOLDER"), help="also run a model on other code")
     options = parser.parse_args()
+    if options.calibrate and not options.original:
+        parser.error("--calibrate needs --original")
     print(peers.machine(), flush=True)
-    original, fast = (
-        vitrail.load(options.model, precision="fp32", device="cpu"),
-        vitrail.load(options.fast, device="cpu"),
-    )
-    images = find_images([options.calibrate])
-    quantised, transform = peer_int8(
-        options.model, [images[i] for i in np.random.default_rng(0).permutation(len(images))[:300]]
-    )
-    samples = read_dataset(options.test).relabelled(original.labels).evaluation
-    paths, truth = [sample.path for sample in samples], np.array([sample.classes[0] for sample in samples])
-    models = {"fp32": original, "int8 alone": int8_alone(fast), "optimised": fast}
-    peers.vitrail_loop(fast)(paths[::4])  # the full pass is prepared when an image first needs it
-    runners = {name: peers.vitrail_loop(model) for name, model in models.items()}
-    results = peers.race(runners | {"NNCF int8": peers.openvino_loop(quantised, transform)}, paths)
 
-    alone = core().compile_model(quantised, "CPU", {"PERFORMANCE_HINT": "LATENCY"})
-    singles = {name: model.predict for name, model in models.items()}
-    singles["NNCF int8"] = lambda path: alone(transform(path)[None].numpy())
+    fast = vitrail.load(options.fast, device="cpu")
+    samples = read_dataset(options.test).relabelled(fast.labels).evaluation
+    samples = [samples[index] for index in np.random.default_rng(0).permutation(len(samples))]
+    paths = [sample.path for sample in samples]
+    truth = np.array([sample.classes[0] for sample in samples])
+    runs = {"optimised": peers.vitrail_loop(fast)}
+    if options.earlier:
+        runs["earlier"] = Earlier(*options.earlier)
+    for run in runs.values():
+        run(paths[:100])  # a later pass is prepared when an image first needs it
+    if options.original:
+        runs["fp32"] = peers.vitrail_loop(vitrail.load(options.original, precision="fp32", device="cpu"))
+    if options.calibrate:
+        runs["NNCF int8"] = peer_int8(options.original, options.calibrate)
+    latencies = {name: median_ms(run, paths[:15]) for name, run in runs.items()}
+    for run in runs.values():
+        run(paths[:8])
+
+    counted = {name: Counted(run) for name, run in runs.items()}
+    results = peers.race(counted, paths, rounds=2)
+    best_speed, best_answers = results["optimised"]
     for name, (speed, answers) in results.items():
-        latencies = [timed(lambda path=path, name=name: singles[name](path)) for path in paths[:: len(paths) // 25]][1:]
         print(
-            f"{name}: {speed:.1f} images/s, {speed / results['NNCF int8'][0]:.2f}x the peer;",
-            f"top-1 {(answers == truth).mean():.2%} of {len(paths)},",
-            f"agreement {(answers == results['fp32'][1]).mean():.1%};",
-            f"one image, median {1000 * statistics.median(latencies):.0f} ms",
+            f"{name}: {speed:.1f} images/s (optimised is {best_speed / speed:.2f}x);",
+            f"{1000 * counted[name].seconds / counted[name].images:.1f} ms of processor time an image;",
+            f"top-1 {(answers == truth).mean():.2%} of {len(paths)};",
+            f"agrees with optimised on {(answers == best_answers).mean():.1%};",
+            f"one image, median {latencies[name]:.0f} ms",
         )
-    reached, rate = (
-        results["int8 alone"][0] * gmacs(original.spec.backbone, original.spec.preprocess.size),
-        integer_rate(),
-    )
-    print(f"int8 alone does {reached:.0f} GMAC/s, {reached / rate:.0%} of the {rate:.0f} of a large matrix product")
 
 
 if __name__ == "__main__":

@@ -13,9 +13,8 @@ from support import randomise
 
 from vitrail.checkpoints import Checkpoint, open_checkpoint
 from vitrail.engines.graph import Graph
-from vitrail.nn import build
+from vitrail.nn import build, quantise
 from vitrail.nn.cascade import Cascade, Shortcut
-from vitrail.optimize import quantise
 from vitrail.spec import (
     ClassifierSpec,
     CLIPSpec,

@@ -13,7 +13,7 @@ from vitrail.engines.cpu import OpenVINOEngine
 from vitrail.engines.graph import Graph, check_answers, probe
 from vitrail.engines.runtime import core
 from vitrail.nn import Swin, ViT
-from vitrail.optimize.quantise import quantise
+from vitrail.nn.quantise import quantise
 from vitrail.spec import ClassifierSpec, Preprocess, SegmenterSpec, Spec, SwinSpec, ViTSpec
 
 FORMAT_1 = Path(__file__).parents[1] / "checkpoints/format_1"

@@ -19,7 +19,7 @@ from vitrail.explain import explain_each
 from vitrail.explain.faithfulness import Deletion
 from vitrail.inference.runner import Runner
 from vitrail.nn import build
-from vitrail.optimize.quantise import quantise
+from vitrail.nn.quantise import quantise
 from vitrail.planning.report import report
 from vitrail.spec import ClassifierSpec, Preprocess, ResNetSpec, ShortcutSpec, Spec, SwinSpec, ViTSpec
 

@@ -18,7 +18,7 @@ from vitrail.engines.runtime import core
 from vitrail.explain.balance import balanced
 from vitrail.nn import MAE, build
 from vitrail.nn.backbone import build_backbone
-from vitrail.optimize.quantise import quantise
+from vitrail.nn.quantise import quantise
 from vitrail.optimize.shortcuts import Space, shortcut_of
 from vitrail.planning import layers
 from vitrail.spec import DetectorSpec, MAESpec, SegmenterSpec, Spec, SwinSpec, ViTSpec, from_json, to_json

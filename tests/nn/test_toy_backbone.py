@@ -85,9 +85,9 @@ def test_it_is_optimised(trained, data, tmp_path):
 def test_its_shortcuts_are_smaller_inputs(trained):
     model = vitrail.load(trained, device="cpu")
     space = Space(ToySpec(), (112, 112))
-    (opening,) = space.openings()
+    (opening,) = space.openings(own_head=False)
     shortcut = shortcut_of(model.module, space.spec(opening), classes=2, multi_label=False)
-    assert shortcut.spec.size == (72, 72)
+    assert shortcut.spec.size == (80, 80)
     assert shortcut(torch.zeros(1, 3, 112, 112))[0].shape == (1, 2)
 
 

@@ -1,48 +1,42 @@
 import json
 import shutil
-import time
-from dataclasses import replace
 from itertools import count
 from types import SimpleNamespace
 
 import numpy as np
-import onnxruntime
 import pytest
 import torch
 from PIL import Image
 from support import cli, json_lines, needs_gpu, noise_image, tiny_model, write_colours
 
 import vitrail
-from vitrail.checkpoints import open_checkpoint
 from vitrail.data.read import read_dataset
 from vitrail.data.seen import Seen
-from vitrail.engines.graph import Graph, probe
 from vitrail.engines.placement import has_fp8
-from vitrail.engines.runtime import core
-from vitrail.nn.cascade import margins
 from vitrail.optimize.images import divide
 from vitrail.optimize.pool import Pool
-from vitrail.spec import ViTSpec
+from vitrail.spec import Preprocess, ViTSpec
 
 
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
-    """Speeds are simulated, each engine that is timed being twice as fast as the last, so that every lever is kept."""
+    """Speeds are simulated: int8 is twice as fast as the original, and every quick pass far faster."""
     root = tmp_path_factory.mktemp("optimize")
     data = write_colours(root / "data", {"a": 110, "b": 110, "c": 110})
     start = tiny_model(root / "start", ViTSpec(width=32, depth=4, heads=2, patch=4, grid=(8, 8)))
     trained = write_colours(root / "trained", {"a": 30, "b": 30, "c": 30}, seed=9)
     vitrail.train(trained, root / "model", model=start, tune="head")
-    seconds = iter([4e-3, 4e-3, 2e-3, 1e-3])
+    seconds = iter([40.0, 20.0])
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Pool, "seconds", lambda *_: next(seconds))
+        patch.setattr(Pool, "seconds", lambda *_: next(seconds, 2.0))
+        patch.setattr("vitrail.optimize.search._MOST_VIEWS", 1)
         done = cli("optimize", data, "--model", root / "model", "--output", root / "fast", "--json", "--device", "cpu")
     return root, json_lines(done)[0]
 
 
 def test_the_saved_model_is_cheaper_and_inside_the_budget_on_new_images(run):
     root, report = run
-    assert report["levers"][0] == "int8" and len(report["levers"]) == 2
+    assert report["levers"][0] == "int8" and "own head" in report["levers"][1]
     assert report["expected_drop"]["points"] <= 1 and report["drop"]["low"] <= report["drop"]["high"]
     assert (root / "fast/optimization.png").exists() and json.loads((root / "fast/optimization.json").read_text())[
         "curve"
@@ -51,42 +45,6 @@ def test_the_saved_model_is_cheaper_and_inside_the_budget_on_new_images(run):
     assert json_lines(cli("evaluate", fresh, "--model", root / "fast", "--json"))[0]["top1"] == 1
     fast, original = (vitrail.load(root / name).embed(fresh) for name in ("fast", "model"))
     assert np.linalg.norm(fast - original) < 0.05 * np.linalg.norm(original)
-
-
-@pytest.fixture(scope="module")
-def mixed(run):
-    """The optimised model with a margin that sends half of some pictures through the full pass."""
-    checkpoint, pixels = open_checkpoint(run[0] / "fast"), probe((32, 32), 8)
-    with torch.no_grad():
-        quick, margin = Graph(checkpoint.module(), checkpoint.spec.preprocess, "quick")(torch.from_numpy(pixels))
-        (full,) = Graph(checkpoint.module(), checkpoint.spec.preprocess, "full")(torch.from_numpy(pixels))
-    ordered = margin.sort().values
-    gap = ordered.diff().argmax()
-    shortcut = replace(checkpoint.spec.shortcut, margin=float(ordered[gap : gap + 2].mean()))
-    replace(checkpoint, spec=replace(checkpoint.spec, shortcut=shortcut)).save(run[0] / "mixed")
-    unsure = margins(quick, False) < shortcut.margin
-    return vitrail.load(run[0] / "mixed"), pixels, torch.where(unsure[:, None], full, quick).numpy(), unsure.numpy()
-
-
-def test_each_image_gets_the_pass_that_its_own_margin_asks_for(mixed):
-    model, pixels, expected, _ = mixed
-    together = np.stack([logits for (logits,) in model.runner.engine().run(pixels)])
-    alone = np.stack([next(model.runner.engine().run([image]))[0] for image in pixels])
-    np.testing.assert_allclose(together, alone, atol=1e-3)
-    assert np.linalg.norm(together - expected) < 0.1 * np.linalg.norm(expected)
-
-
-def test_an_export_holds_both_passes_at_any_batch_size(mixed, tmp_path):
-    model, pixels, expected, unsure = mixed
-    model.export(tmp_path / "fast.xml", format="openvino")
-    model.export(tmp_path / "fast.onnx", format="onnx")
-    session = onnxruntime.InferenceSession(tmp_path / "fast.onnx")
-    compiled = core().compile_model(tmp_path / "fast.xml", "CPU")
-    for part in (slice(None), unsure, ~unsure):
-        for logits in (session.run(None, {"images": pixels[part]})[0], compiled(pixels[part])[0]):
-            assert np.linalg.norm(logits - expected[part]) < 0.1 * np.linalg.norm(expected[part])
-    with pytest.raises(vitrail.VitrailError, match="int8"):
-        model.export(tmp_path / "timm", format="timm")
 
 
 def test_too_few_images_say_so_and_change_no_mathematics(run, tmp_path):
@@ -112,7 +70,7 @@ def test_an_interrupted_search_loses_nothing(run, tmp_path, monkeypatch):
 @pytest.mark.parametrize("calibrate", [None, "a", "."])
 def test_no_confirming_image_is_searched_on(run, calibrate):
     data = run[0] / "data"
-    images = divide(read_dataset(data), calibrate and data / calibrate, Seen(), None, seed=0)
+    images = divide(read_dataset(data), calibrate and data / calibrate, Seen(), Preprocess(), seed=0)
     searching, confirming = images.searching, images.confirming
     assert searching and confirming
     assert not {sample.path.resolve() for sample in searching} & {sample.path.resolve() for sample in confirming}
@@ -131,9 +89,7 @@ def test_what_cannot_be_optimised_or_trained_is_refused(run, tmp_path):
 def test_an_encoder_gets_int8_only_inside_a_budget_in_cosine(run, tmp_path, monkeypatch, max_drop):
     """The clock is simulated, so that each model that is timed is faster than the last."""
     clock = (step**0.5 for step in count())
-    monkeypatch.setattr(
-        "vitrail.optimize.eight_bits.time", SimpleNamespace(time=time.time, perf_counter=clock.__next__)
-    )
+    monkeypatch.setattr("vitrail.optimize.eight_bits.clock", lambda _: next(clock))
     original = vitrail.load(tiny_model(tmp_path / "bare", labels=()), precision="fp32", device="cpu")
     fast = original.optimize(run[0] / "data", tmp_path / "fast", max_drop=max_drop)
     assert fast.report["metric"] == "cosine" and bool(fast.spec.int8) == bool(fast.report["levers"]) == (max_drop == 1)
@@ -153,7 +109,7 @@ def test_building_kernels_is_not_timed(monkeypatch):
         built.add(min(count, 256))
         return []
 
-    monkeypatch.setattr("vitrail.optimize.pool.time", SimpleNamespace(perf_counter=lambda: now[0]))
+    monkeypatch.setattr("vitrail.optimize.pool.clock", lambda _: now[0])
     assert Pool([None], [noise_image()]).seconds(SimpleNamespace(run=run)) == pytest.approx(1e-4)
 
 

@@ -7,7 +7,7 @@ from PIL import Image
 from support import noise_image
 
 import vitrail
-from vitrail.optimize.classifier import _of_rare_classes
+from vitrail.optimize.confirmation import of_rare_classes
 from vitrail.optimize.evidence import Drop, images_needed
 from vitrail.optimize.reference import Reference
 
@@ -36,7 +36,7 @@ def test_a_rare_class_does_not_pay_for_the_budget():
 
 def test_a_class_that_the_confirming_images_lack_is_checked_on_the_searching_ones():
     searched, confirming = (Reference(sure_of(classes), False) for classes in ([0, 2, 1, 2], [0, 1] * 50))
-    assert _of_rare_classes(searched, confirming) == [1, 3]
+    assert of_rare_classes(searched, confirming) == [1, 3]
 
 
 def test_a_detector_is_not_changed_on_the_evidence_of_ten_images(tmp_path):

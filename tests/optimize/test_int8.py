@@ -1,12 +1,16 @@
 from copy import deepcopy
 
+import numpy as np
 import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
 from torch import nn
 
-from vitrail.optimize.quantise import quantise
+from vitrail.engines import gelu
+from vitrail.engines.int8 import round_to_uint8
+from vitrail.engines.runtime import core, ops, ov
+from vitrail.nn.quantise import quantise
 
 
 def twin(layer, batches):
@@ -39,3 +43,15 @@ def test_a_convolutions_padding_stays_zero(padding, signed, expected):
     x = x if signed else x.relu()
     names, module = twin(layer, x[:4])
     assert names == expected and error(module(x[4]), layer(x[4])) < 0.03
+
+
+def test_gelu_before_rounding_becomes_a_close_polynomial(monkeypatch):
+    monkeypatch.setattr(gelu, "matrix_product_is_slow", lambda: True)
+    x = torch.linspace(-30, 30, 6001)
+    inputs = ops.parameter([len(x)], np.float32)
+    levels = ops.add(ops.multiply(ops.gelu(inputs, "erf"), np.float32(1)), np.float32(0))
+    model = ov.Model([round_to_uint8(levels), ops.gelu(inputs, "erf")], [inputs])
+    gelu.use_polynomial_gelu(model)
+    assert [node.get_type_name() for node in model.get_ops()].count("Gelu") == 1  # the one that is not rounded
+    compiled = core().compile_model(ov.Model([levels], [inputs]), "CPU", {"INFERENCE_PRECISION_HINT": "f32"})
+    np.testing.assert_allclose(compiled(x.numpy())[0], torch.nn.functional.gelu(x), atol=6e-4)

@@ -10,9 +10,7 @@ from support import randomise
 from vitrail.nn import Swin, ViT
 from vitrail.optimize.evidence import Drop
 from vitrail.optimize.reference import Reference
-from vitrail.optimize.search import search
-from vitrail.optimize.shortcuts import Space, shortcut_of
-from vitrail.planning import gmacs
+from vitrail.optimize.shortcuts import shortcut_of
 from vitrail.spec import ShortcutSpec, SwinSpec, ViTSpec
 
 VIT = ViTSpec(width=16, depth=3, heads=2, patch=4, grid=(4, 4))
@@ -47,21 +45,3 @@ def test_a_loss_over_the_budget_is_seldom_accepted_and_few_images_prove_nothing(
     draws = (random.random((500, 400)) < 0.035) * random.uniform(0, 0.6, (500, 400))  # a mean of 1.05 points
     assert np.mean([Drop.of_images(losses).is_within(0.01) for losses in draws]) < 0.12
     assert not Drop.of_images(np.zeros(30)).is_within(0.01) and Drop.of_images(np.zeros(300)).is_within(0.01)
-
-
-@pytest.mark.parametrize(("noise", "cheap"), [(0.0, True), (6.0, False)])
-def test_the_search_cuts_as_deep_as_the_task_allows(noise, cheap):
-    generator = torch.Generator().manual_seed(0)
-    reference, errors = (
-        Reference(3 * torch.randn(400, 10, generator=generator), False),
-        torch.randn(400, 10, generator=generator),
-    )
-
-    def share(spec):
-        return gmacs(spec.backbone, spec.size) / gmacs(SwinSpec(), (224, 224))
-
-    def run(spec, count):
-        return (reference.logits + noise * (1 - share(spec)) ** 4 * errors)[:count]
-
-    found, _ = search(Space(SwinSpec(), (224, 224)), run, reference, 0.01, float("inf"))
-    assert share(found) < 0.15 if cheap else 0.4 < share(found) < 0.9

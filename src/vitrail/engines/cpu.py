@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import math
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -14,16 +15,20 @@ import numpy as np
 from vitrail.cache import cached
 from vitrail.checkpoints import Checkpoint
 from vitrail.engines.base import Engine, Outputs, warn_of_fallback
+from vitrail.engines.gelu import use_polynomial_gelu
 from vitrail.engines.int8 import use_fastest_int8_kernels
 from vitrail.engines.runtime import core, load, new_request, ov
 from vitrail.errors import VitrailError
-from vitrail.spec import to_json
+from vitrail.spec import Spec, to_json
 from vitrail.threads import quota, within_quota
 
 log = logging.getLogger(__name__)
 
 # OpenVINO keeps a compiled kernel for each layer and input size, by default up to 5,000 of each kind.
 _KERNELS_KEPT = 256
+# An int8 layer with few tokens mostly waits for its weights, so such images run in batches of about this many tokens.
+_TOKENS_A_BATCH = 128
+_BATCH_SIZES = range(3, 9)
 
 
 def has_bf16() -> bool:
@@ -39,7 +44,7 @@ def number_type(precision: str) -> str:
 
 
 class OpenVINOEngine(Engine):
-    """Runs one image at a time on each core, which beats batching. A lone image gets all the cores.
+    """Runs one image at a time on each core, or a few tiny ones. A lone image gets all the cores.
 
     `fallback` makes the engine that takes over when the cached graph cannot be loaded.
     """
@@ -89,7 +94,9 @@ class OpenVINOEngine(Engine):
             with within_quota():
                 graph = Graph(checkpoint.module(), spec.preprocess, method)
                 expected = graph.answer(pictures)
-                model = to_openvino(graph, probe(size or (224, 256), 1, channels), (1, *(size or (-1, -1)), channels))
+                batch = _batch_size(spec, method)
+                example = probe(size or (224, 256), batch, channels)
+                model = to_openvino(graph, example, (batch, *(size or (-1, -1)), channels))
         compiled = self._compiled(model)
         outputs = [np.stack(parts) for parts in zip(*_run(compiled, pictures), strict=True)]
         if self.number_type == "bf16" or spec.approximate:
@@ -100,6 +107,7 @@ class OpenVINOEngine(Engine):
 
     def _compiled(self, model: ov.Model) -> ov.CompiledModel:
         use_fastest_int8_kernels(model)
+        use_polynomial_gelu(model)
         return core().compile_model(model, "CPU", self._settings("LATENCY"))
 
 
@@ -125,23 +133,37 @@ def _as_blob(compiled: ov.CompiledModel) -> np.ndarray:
     return np.frombuffer(compiled.export_model().getbuffer(), np.uint8)
 
 
+def _batch_size(spec: Spec, method: str) -> int:
+    shortcut = spec.quick_passes.get(method)
+    size = shortcut.size if shortcut else spec.preprocess.fixed_size
+    if not (size and spec.int8):
+        return 1
+    fitting = _TOKENS_A_BATCH // math.prod(spec.backbone.grid_at(size))
+    return max((batch for batch in _BATCH_SIZES if batch <= fitting), default=1)
+
+
 def _run(compiled: ov.CompiledModel, pixels: Iterable[np.ndarray]) -> Iterator[Outputs]:
+    """A short batch is filled up, so that every image meets the same kernels, whatever others there are."""
     in_flight = 2 * compiled.get_property("OPTIMAL_NUMBER_OF_INFER_REQUESTS")  # no core waits for Python
-    running: deque[ov.InferRequest] = deque()
-    for array in pixels:
+    size = compiled.input().partial_shape[0].get_length()
+    running: deque[tuple[ov.InferRequest, int]] = deque()
+    pixels = iter(pixels)
+    while batch := list(islice(pixels, size)):
         if len(running) < in_flight:
             request = new_request(compiled)
         else:
-            request = running.popleft()
-            yield _collect(request)
-        request.start_async(array[None])
-        running.append(request)
-    yield from map(_collect, running)
+            request, count = running.popleft()
+            yield from _collect(request, count)
+        request.start_async(np.stack(batch + batch[:1] * (size - len(batch))))
+        running.append((request, len(batch)))
+    for request, count in running:
+        yield from _collect(request, count)
 
 
-def _collect(request: ov.InferRequest) -> Outputs:
+def _collect(request: ov.InferRequest, count: int) -> list[Outputs]:
     request.wait()
-    return tuple(tensor.data[0].copy() for tensor in request.output_tensors)
+    outputs = [tensor.data for tensor in request.output_tensors]
+    return [tuple(output[row].copy() for output in outputs) for row in range(count)]
 
 
 def _checksum(blob: np.ndarray) -> bytes:

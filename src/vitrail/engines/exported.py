@@ -3,7 +3,7 @@
 import base64
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -55,6 +55,8 @@ def open_export(path: Path) -> Checkpoint:
     identity = " ".join(map(stamp, files))
     described = cached(identity, lambda: _describe(path), _write_json, lambda entry: json.loads(entry.read_text()))
     spec = from_json(json.dumps(described["spec"]))
+    if spec.shortcut:
+        spec = replace(spec, shortcut=spec.shortcut.as_exported())
     seen = base64.b64decode(described["seen"]) or None
     return Checkpoint(spec, dict, identity, seen=seen, name=str(path), export=path.absolute())
 

@@ -57,7 +57,7 @@ class Portable:
         self.method = task_of(spec).exported_method
         self.outputs = task_of(spec).exported_outputs
         # For each pass of a cascade but the last, the margin below which an image goes on to the next.
-        self.margins = {"quick": spec.shortcut.margin} if spec.shortcut else {}
+        self.margins = {name: each.margin for name, each in spec.quick_passes.items()}
         self.passes = [*self.margins, "full"] if self.margins else []
         if spec.head and self.method == "embed":
             log.info("The export holds the image encoder alone.")

@@ -1,7 +1,7 @@
 """A checkpoint on a device."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import tee
 from pathlib import Path
@@ -12,7 +12,7 @@ from vitrail.checkpoints import Checkpoint
 from vitrail.data.decode import ImageLike, image_size
 from vitrail.data.frame import Frame
 from vitrail.engines.base import Answer, Engine
-from vitrail.engines.cascade import CascadeEngine
+from vitrail.engines.cascade import CascadeEngine, DecodingCascadeEngine
 from vitrail.engines.choose import choose_engine
 from vitrail.engines.devices import check_precision, choose_device
 from vitrail.errors import UnreadableImage, UsageError, VitrailError
@@ -21,6 +21,8 @@ from vitrail.ranks import Ranks
 from vitrail.registry import task_of
 from vitrail.results.base import Result
 from vitrail.threads import cores
+
+_LARGEST_CHUNK = 2048  # images that take a quick pass in a row
 
 
 @dataclass(frozen=True)
@@ -65,13 +67,13 @@ class Runner:
         answers = engine.answer((image for image in ahead if not isinstance(image, UnreadableImage)), preprocess)
         return (image if isinstance(image, UnreadableImage) else next(answers) for image in checked)
 
-    def predict(self, images: Sequence[ImageLike], request: Request = Request()) -> Iterator[Result | UnreadableImage]:
+    def predict(self, images: Iterable[ImageLike], request: Request = Request()) -> Iterator[Result | UnreadableImage]:
         for name, value in vars(request).items():
             if value is not None and name not in self.task.accepts:
                 raise UsageError(f"{self.task.noun} takes no --{name}: leave it out")
         return self.ranks.share(partial(self.task.predict, self, request=request), images)
 
-    def embed(self, images: Sequence[ImageLike]) -> Iterator[np.ndarray | UnreadableImage]:
+    def embed(self, images: Iterable[ImageLike]) -> Iterator[np.ndarray | UnreadableImage]:
         for answer in self.ranks.share(partial(self.answer, method="embed"), images):
             yield answer.outputs[0] if isinstance(answer, Answer) else answer
 
@@ -93,7 +95,21 @@ class Runner:
     def _new_engine(self, method: str) -> Engine:
         if size := self.spec.preprocess.fixed_size:
             check_fits(self.spec, size, training=False, batch=1, device=self.device)
-        if method == "forward" and self.spec.shortcut:
-            chunk = 32 * cores() if self.device == "cpu" else 2048  # images that take the quick pass in a row
-            return CascadeEngine(self.engine("quick"), partial(self.engine, "full"), self.spec.shortcut.margin, chunk)
-        return self._make_engine(self.checkpoint, method, self.device, self.precision)
+        passes = self.spec.quick_passes
+        if method == "forward" and passes:
+            return self._cascade(list(passes))
+        checkpoint = self.checkpoint
+        if method in passes:
+            preprocess = passes[method].preprocess(self.spec.preprocess)
+            checkpoint = replace(checkpoint, spec=replace(self.spec, preprocess=preprocess))
+        return self._make_engine(checkpoint, method, self.device, self.precision)
+
+    def _cascade(self, methods: list[str]) -> Engine:
+        """These quick passes, and then the full one. A later pass is prepared when an image first needs it."""
+        if not methods:
+            return self.engine("full")
+        first, *later = methods
+        shortcut = self.spec.quick_passes[first]
+        chunk = min(128 * cores(), _LARGEST_CHUNK) if self.device == "cpu" else _LARGEST_CHUNK
+        kind = DecodingCascadeEngine if shortcut.resize == "decoded" else CascadeEngine
+        return kind(self.engine(first), partial(self._cascade, later), shortcut, chunk)

@@ -12,7 +12,8 @@ def build(spec: Spec) -> nn.Module:
     """A plain classifier or a bare encoder is a `Backbone`. Any other model holds one."""
     module = task_of(spec).module(spec)
     if spec.shortcut:
-        module = Cascade(module, Shortcut(spec.shortcut, len(spec.labels), spec.multi_label))
+        shortcuts = [Shortcut(each, len(spec.labels), spec.multi_label) for each in spec.quick_passes.values()]
+        module = Cascade(module, *shortcuts)
     for name in spec.int8:
         module.set_submodule(name, Int8(module.get_submodule(name)))
     return module

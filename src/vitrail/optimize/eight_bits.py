@@ -11,10 +11,11 @@ from vitrail.engines.placement import has_fp8
 from vitrail.engines.pytorch import TorchEngine
 from vitrail.errors import UnreadableImage, VitrailError
 from vitrail.inference.runner import Runner
+from vitrail.nn.quantise import quantise
 from vitrail.optimize.evidence import images_needed
 from vitrail.optimize.judges import ByEmbeddings, ByLabels, Judge, Pairs
+from vitrail.optimize.pool import clock
 from vitrail.optimize.problem import TOO_FEW_IMAGES, Problem, Solution
-from vitrail.optimize.quantise import quantise
 from vitrail.progress import track
 
 _MAX_TO_CALIBRATE = 48
@@ -28,7 +29,11 @@ def search_eight_bits(problem: Problem) -> Solution:
     judge: Judge = ByLabels(problem, runner.task.metric) if runner.task.metric else ByEmbeddings()
     if not problem.confirming or not problem.searching:
         raise VitrailError(TOO_FEW_IMAGES)
-    _, seconds = _timed_answers(runner, judge, problem.confirming[:4])
+    first = problem.confirming[:4]
+    list(judge.answer(runner, first))
+    start = time.time()  # the deadline is on this clock
+    list(judge.answer(runner, first))
+    seconds = max(time.time() - start, 1e-6) / len(first)
     needed = images_needed(problem.budget)
     affordable = max(int((problem.deadline - time.time()) / _PASSES / seconds), needed)
     confirming = problem.confirming[: min(affordable, max(_MAX_TO_CONFIRM, 2 * needed))]
@@ -60,10 +65,10 @@ def _timed_answers(runner: Runner, judge: Judge, samples: list[Sample]) -> tuple
     """Each readable sample with its answer, and the seconds that an image takes."""
     warm_up = samples[:2] if runner.device == "cpu" else samples  # a GPU builds its kernels for each batch size
     list(judge.answer(runner, warm_up))
-    start = time.perf_counter()
+    start = clock(runner.device)
     answers = track(judge.answer(runner, samples), "Measuring", len(samples))
     pairs = [pair for pair in zip(samples, answers, strict=True) if not isinstance(pair[1], UnreadableImage)]
-    return pairs, (time.perf_counter() - start) / len(samples)
+    return pairs, (clock(runner.device) - start) / len(samples)
 
 
 def _candidates(runner: Runner, judge: Judge, calibrating: list[Sample]) -> Iterator[tuple[str, Checkpoint]]:

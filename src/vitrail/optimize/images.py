@@ -14,6 +14,7 @@ from vitrail.data.seen import Role, Seen
 from vitrail.data.split import split
 from vitrail.data.unseen import select_unseen
 from vitrail.errors import VitrailError
+from vitrail.spec import Preprocess
 from vitrail.training.sampling import class_balanced_order
 
 log = logging.getLogger(__name__)
@@ -32,11 +33,9 @@ class Images:
     copies: Copies
 
 
-def divide(
-    dataset: Dataset, calibrate: Path | None, seen: Seen, pixel_range: tuple[float, float] | None, seed: int
-) -> Images:
+def divide(dataset: Dataset, calibrate: Path | None, seen: Seen, preprocess: Preprocess, seed: int) -> Images:
     """The search takes the training images and those of `calibrate`, and unseen ones only if it has too few."""
-    selection = select_unseen(dataset, seen, pixel_range)
+    selection = select_unseen(dataset, seen, preprocess)
     if not selection.samples:
         raise VitrailError(
             f"the model was trained on all {len(selection.roles):,} images or on copies of them, so none can show what "
@@ -47,7 +46,7 @@ def divide(
     extra = [Sample(path) for path in find_images([calibrate])] if calibrate else []
     others = [sample for sample in (*extra, *dataset.train) if sample.path.resolve() not in taken]
     searching = list(class_balanced_order(others, seed, _FIRST_OF_EACH_CLASS)[:_MAX_IMAGES])
-    copies = find_copies([*unseen, *searching], pixel_range)
+    copies = find_copies([*unseen, *searching], preprocess)
     groups = copies.groups
 
     confirming = unseen
@@ -63,8 +62,9 @@ def divide(
         searching += [sample for sample in unseen if sample.path not in aside]
         searching = list(class_balanced_order(searching, seed, _FIRST_OF_EACH_CLASS))
 
-    # Copies of a picture would count as separate evidence.
+    # Copies of a picture would count as separate evidence, and would give away the answer for one that is left out.
     confirming = list({groups[sample.path]: sample for sample in confirming}.values())
+    searching = list({groups[sample.path]: sample for sample in searching}.values())
     return Images(searching, confirming, dict(selection.roles), copies)
 
 

@@ -10,8 +10,6 @@ from torch import Tensor
 from vitrail.nn.cascade import margins
 from vitrail.optimize.evidence import spares_every_class
 
-MARGINS = tuple(step / 50 for step in range(50, -1, -1))  # from the full pass for every image to the full pass for none
-
 
 @dataclass(frozen=True)
 class Reference:
@@ -23,6 +21,21 @@ class Reference:
     def __getitem__(self, rows: slice | Tensor) -> "Reference":
         return Reference(self.logits[rows], self.multi_label)
 
+    @property
+    def probabilities(self) -> Tensor:
+        return self.logits.sigmoid() if self.multi_label else self.logits.softmax(1)
+
+    def as_unsure_as(self, unseen: "Reference") -> "Reference":
+        """These logits, divided until their mean margin is no more than on `unseen` images.
+
+        A model is overconfident on its training images, where every change of its answer would look costly.
+        """
+        wanted = margins(unseen.logits, self.multi_label).mean()
+        for temperature in np.geomspace(1, 4, 30).tolist():
+            if margins(self.logits / temperature, self.multi_label).mean() <= wanted:
+                break
+        return Reference(self.logits / temperature, self.multi_label)
+
     def decisions(self, logits: Tensor) -> Tensor:
         """(N, K), true for each label that `logits` give."""
         return logits > 0 if self.multi_label else F.one_hot(logits.argmax(1), logits.shape[1]).bool()
@@ -30,7 +43,7 @@ class Reference:
     def expected_drop(self, logits: Tensor) -> np.ndarray:
         """For each image, how much less likely the original thinks these answers than its own."""
         changes = self.decisions(self.logits).float() - self.decisions(logits).float()
-        gains = 2 * self.logits.sigmoid() - 1 if self.multi_label else self.logits.softmax(1)
+        gains = 2 * self.probabilities - 1 if self.multi_label else self.probabilities
         return (changes * gains).sum(1).clamp(max=1).numpy()
 
     def spares_every_class(self, logits: Tensor, budget: float) -> bool:
@@ -58,19 +71,3 @@ class Reference:
 
     def _log_probabilities(self, logits: Tensor) -> Tensor:
         return F.logsigmoid(torch.cat([logits, -logits], dim=1)) if self.multi_label else logits.log_softmax(1)
-
-
-@dataclass(frozen=True)
-class Passes:
-    """The logits of the quick and the full pass on the same images."""
-
-    quick: Tensor
-    full: Tensor
-    multi_label: bool
-
-    def repeats(self, margin: float) -> Tensor:
-        """For each image, whether it takes the full pass."""
-        return margins(self.quick, self.multi_label) < margin
-
-    def answers(self, margin: float) -> Tensor:
-        return torch.where(self.repeats(margin)[:, None], self.full, self.quick)

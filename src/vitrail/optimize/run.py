@@ -80,7 +80,7 @@ def _search(runner: Runner, options: OptimizeOptions) -> Solution:
     if runner.task.optimizes_on_labels(dataset):
         dataset, request = runner.task.plan_evaluation(spec, dataset)
     seen = Seen.from_bytes(runner.checkpoint.seen)
-    images = divide(dataset, options.calibrate, seen, spec.preprocess.pixel_range, options.seed)
+    images = divide(dataset, options.calibrate, seen, spec.preprocess, options.seed)
 
     size = spec.preprocess.fixed_size
     minutes = options.minutes or (15 if size and gmacs(spec.backbone, size) < _LARGE_GMACS else 30)

@@ -1,86 +1,47 @@
-"""The search for the shortcut that costs least, counting the images that must take the full pass after it."""
+"""The search for the quick passes that take least time, counting the images that must take the later passes."""
 
 import logging
 import time
-from collections.abc import Callable
-from functools import cache
+from typing import cast
 
-from torch import Tensor
-
-from vitrail.optimize.reference import MARGINS, Passes, Reference
-from vitrail.optimize.shortcuts import Point, Space
-from vitrail.planning import gmacs
-from vitrail.spec import ShortcutSpec
+from vitrail.optimize.passes import Pass, Ranking
+from vitrail.optimize.shortcuts import Point, Space, describe
+from vitrail.optimize.trials import Candidate, Trials
 
 log = logging.getLogger(__name__)
 
-_RANKING_IMAGES = 80
-_ROUNDS = 4
-_USABLE_BUDGET = 0.5  # about what is left for the mean loss once its uncertainty is allowed for
+_MOST_VIEWS = 10
+_PATIENCE = 4  # the search ends after this many views in a row that gain under 2%
+_LEAST_GAIN = 1.02
 
 
-def search(
-    space: Space,
-    run: Callable[[ShortcutSpec, int], Tensor],
-    reference: Reference,
-    budget: float,
-    deadline: float,
-) -> tuple[ShortcutSpec, float]:
-    """Walk downhill through `space`. `run(spec, count)` gives a shortcut's logits on the first `count` images.
+def search(space: Space, trials: Trials, ranking: Ranking, deadline: float) -> list[Candidate]:
+    """Try the openings of `space`, and then the neighbours of the best passes so far. Returns the best, in order."""
+    points: dict[Pass, Point] = {}
+    tried: set[Point] = set()
+    best: tuple[Pass, ...] = ()
+    least_seconds = float("inf")
+    failures = 0
 
-    The share of images that must be repeated is too noisy to walk on, but its odds grow with the divergence, which few
-    images measure well. So the walk follows the divergence, at a rate of exchange that is measured on many images
-    wherever it comes to rest. Returns the best shortcut, and the factor for its logits.
-    """
+    def is_worth_trying(point: Point) -> bool:
+        """Only with its own head can a view be cut short, or serve as a medium pass that few images take."""
+        view = space.spec(point)
+        can_be_cut = trials.learns and not view.backbone.approximation
+        return point not in tried and (can_be_cut or trials.estimated_seconds(view) < least_seconds)
 
-    run = cache(run)
-
-    def sharpened(spec: ShortcutSpec, count: int) -> Tensor:
-        return run(spec, count) * reference[:count].logit_scale(run(spec, count))
-
-    def cost(spec: ShortcutSpec) -> float:
-        return gmacs(spec.backbone, spec.size) / gmacs(space.backbone, space.size)
-
-    @cache
-    def divergence(spec: ShortcutSpec) -> float:
-        """The root keeps one wild image from deciding, and the repeats grow about as its cube."""
-        value = float(reference[:_RANKING_IMAGES].divergence(sharpened(spec, _RANKING_IMAGES)).sqrt().mean() ** 3)
-        log.debug("%s costs %.2f and diverges by %.4f", spec, cost(spec), value)
-        return value + 1e-9
-
-    def repeats(spec: ShortcutSpec) -> float:
-        passes = Passes(sharpened(spec, len(reference.logits)), reference.logits, reference.multi_label)
-        fitting = [
-            each for each in MARGINS if reference.expected_drop(passes.answers(each)).mean() <= _USABLE_BUDGET * budget
-        ]
-        share = float(passes.repeats(min(fitting, default=1.0)).float().mean())
-        log.info("%s costs %.0f%% and needs %.0f%% repeated.", describe(spec), 100 * cost(spec), 100 * share)
-        return share
-
-    def total(point: Point) -> float:
-        spec = space.spec(point)
-        odds = rate * divergence(spec)
-        return cost(spec) + measured.get(spec, odds / (1 + odds))
-
-    measured: dict[ShortcutSpec, float] = {}
-    best, rests = min(space.openings(), key=lambda point: divergence(space.spec(point))), space.openings()
-    while (spec := space.spec(best)) not in measured and len(measured) < _ROUNDS:
-        measured[spec] = repeats(spec)
-        share = min(max(measured[spec], 0.01), 0.9)
-        rate = share / (1 - share) / divergence(spec)
-        better: Point | None = min(rests, key=total)
-        while better:
-            best = better
-            in_time = (point for point in space.neighbours(best) if time.time() < deadline)
-            better = next((point for point in in_time if cost(space.spec(point)) < total(best) > total(point)), None)
-        rests.append(best)
-        if time.time() > deadline:
+    while len(tried) < _MOST_VIEWS and failures < _PATIENCE and (not best or time.time() < deadline):
+        neighbours = [point for quick in reversed(best) for point in space.neighbours(points[quick])]
+        point = next(filter(is_worth_trying, [*space.openings(trials.learns), *neighbours]), None)
+        if point is None:
             break
-    spec = space.spec(best)
-    return spec, reference[:_RANKING_IMAGES].logit_scale(run(spec, _RANKING_IMAGES))
-
-
-def describe(spec: ShortcutSpec) -> str:
-    crop = f" of the central {spec.crop:.0%}" if spec.crop < 1 else ""
-    tokens = f", {spec.backbone.approximation}" if spec.backbone.approximation else ""
-    return f"A pass at {spec.size[0]}x{spec.size[1]}{crop}{tokens}"
+        tried.add(point)
+        for candidate in trials.candidates(space.spec(point)):
+            points[candidate] = point
+            ranking.add(candidate)
+        points = {quick: points[quick] for quick in ranking.useful}
+        best = ranking.best()
+        seconds = ranking.seconds(best)
+        failures = 0 if seconds * _LEAST_GAIN < least_seconds else failures + 1
+        least_seconds = min(seconds, least_seconds)
+        log.info("Tried %s. The best so far: about %.0f images a second.", describe(space.spec(point)), 1 / seconds)
+    return cast(list[Candidate], list(best))

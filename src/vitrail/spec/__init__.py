@@ -3,7 +3,7 @@
 from vitrail.spec.backbones import Activation, BackboneSpec, ResNetSpec, SwinSpec, ViTSpec
 from vitrail.spec.codec import from_json, to_json
 from vitrail.spec.dense import DetectorSpec, DETRSpec, SegmenterSpec
-from vitrail.spec.model import ClassifierSpec, HeadSpec, ShortcutSpec, Spec
+from vitrail.spec.model import ClassifierSpec, HeadSpec, KernelHeadSpec, ShortcutSpec, Spec
 from vitrail.spec.preprocess import Preprocess, Size, SizeLike, parse_size
 from vitrail.spec.pretraining import CLIPSpec, MAESpec
 
@@ -15,6 +15,7 @@ __all__ = [
     "DETRSpec",
     "DetectorSpec",
     "HeadSpec",
+    "KernelHeadSpec",
     "MAESpec",
     "Preprocess",
     "ResNetSpec",

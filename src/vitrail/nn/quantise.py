@@ -21,6 +21,7 @@ class Observer:
         self.highs = torch.full((2, channels), -torch.inf)
         self.sum, self.squares = torch.zeros(2, channels, dtype=torch.float64)
         self.rows = 0
+        self.images = 0
         self.batches = 0
 
     def observe(self, layer: nn.Module, inputs: tuple[Tensor, ...]) -> None:
@@ -31,6 +32,7 @@ class Observer:
         self.sum += rows.sum(0).cpu()
         self.squares += rows.square().sum(0).cpu()
         self.rows += len(rows)
+        self.images += len(inputs[0])
         self.batches += 1
 
     @property
@@ -56,11 +58,16 @@ def quantise(module: nn.Module, calibrate: Callable[[], object]) -> list[str]:
     calibrate()
     for hook in hooks:
         hook.remove()
-    # A convolution's padding is level 0, which must then stand for zero.
-    names = [name for name, x in observers.items() if x.rows and not (_is_padded(layers[name]) and x.lows.min() < 0)]
+    names = [name for name, inputs in observers.items() if _suits_int8(layers[name], inputs)]
     for name in names:
         module.set_submodule(name, _to_int8(layers[name], observers[name]).to(layers[name].weight.device))
     return names
+
+
+def _suits_int8(layer: nn.Module, inputs: Observer) -> bool:
+    if inputs.rows <= inputs.images:  # one row an image costs little, and says little about the ranges
+        return False
+    return not (_is_padded(layer) and inputs.lows.min() < 0)  # padding is level 0, which must then stand for zero
 
 
 def _is_padded(layer: nn.Module) -> bool:
