@@ -58,9 +58,15 @@ def mask_values(mask: Mask, image: Path, colours: Sequence[int] = ()) -> np.ndar
         return pixels
     if not colours:
         raise VitrailError(f"{paths[0]} is in colour, and the other masks are not")
+    values, lengths = runs_of(pixels)
+    return np.repeat(nearest(values, colours), lengths).reshape(pixels.shape)
+
+
+def runs_of(pixels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The value and the length of each run of equal pixels, of which a mask has few."""
     flat = pixels.ravel()
-    starts = np.flatnonzero(np.r_[True, flat[1:] != flat[:-1]])  # of the runs of equal pixels, which are few
-    return np.repeat(nearest(flat[starts], colours), np.diff(starts, append=len(flat))).reshape(pixels.shape)
+    starts = np.flatnonzero(np.r_[flat.size > 0, flat[1:] != flat[:-1]])
+    return flat[starts], np.diff(starts, append=len(flat))
 
 
 def read_pixels(paths: Sequence[Path], image: Path) -> tuple[np.ndarray, np.ndarray | None]:

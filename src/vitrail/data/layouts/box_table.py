@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from vitrail.data.layouts.reading import Loaded, Notes
-from vitrail.data.layouts.shapes import Annotated, Shape, load_shapes
+from vitrail.data.layouts.shapes import Annotated, Corners, Shape, load_shapes
 from vitrail.data.layouts.table import Row, Table
 from vitrail.data.layouts.text import number, plain
 from vitrail.data.layouts.tree import Tree
@@ -45,7 +45,7 @@ def load(tree: Tree, tables: list[Table], images: Sequence[str], notes: Notes, l
     for table in tables:
         columns = _box_columns(table)
         assert columns
-        label = _label_column(table, label_headings)
+        label = table.column(label_headings) if table.header else _RETINANET_LABEL
         if label is None:
             notes.problems.append(f"{table.path} has no column named label or class, so each box is an object")
         sides = [table.column([side, f"image{side}"]) for side in ("height", "width")]
@@ -62,7 +62,7 @@ def load(tree: Tree, tables: list[Table], images: Sequence[str], notes: Notes, l
             height, width = (0 if side is None else number(row.cells[side] or 0, place) for side in sides)
             canvases[row.image] = height, width
     are_fractions = all(max(shape.corners or [0]) <= 1.01 for listed in shapes.values() for shape in listed)
-    annotated = [Annotated(image, shapes[image], None if are_fractions else canvases[image]) for image in images]
+    annotated = {image: Annotated(shapes[image], None if are_fractions else canvases[image]) for image in images}
     return load_shapes(tree, "detect", annotated, notes)
 
 
@@ -80,13 +80,7 @@ def _box_columns(table: Table) -> _Columns | None:
     return _Columns("corners", [1, 2, 3, 4]) if are_numbers == [True] * 4 + [False] else None
 
 
-def _label_column(table: Table, headings: Sequence[str]) -> int | None:
-    if not table.header:
-        return _RETINANET_LABEL
-    return table.column(headings)
-
-
-def _corners(table: Table, row: Row, columns: _Columns, place: str) -> tuple[float, float, float, float] | None:
+def _corners(table: Table, row: Row, columns: _Columns, place: str) -> Corners | None:
     cells = [table.cell(row, column) for column in columns.numbers]
     if len(cells) == 1:
         cells = re.findall(r"[^\s,;()\[\]]+", cells[0])

@@ -31,22 +31,16 @@ def choose(
         folder_part = tree.part(images[0])
         for image in images:
             by_part[listed_parts.get(image, folder_part)].append(image)
-    shares = [(reading, _share(reading, by_part)) for reading in readings]
+    shares = {reading: _share(reading, by_part) for reading in readings}
     if any(reading.evidence == Evidence.ANNOTATIONS for reading in readings):
-        shares = [(reading, share) for reading, share in shares if _may_overrule_annotations(reading, share)]
-    fitting = [(reading, share) for reading, share in shares if share >= _MOST]
-    if not fitting and is_asked_for:
-        fitting = shares
+        readings = [reading for reading in readings if _may_overrule_annotations(reading, shares[reading])]
+    fitting = [reading for reading in readings if shares[reading] >= _MOST] or (readings if is_asked_for else [])
     if not fitting:
-        _refuse_partial(
-            tree, [(reading, share) for reading, share in shares if reading.evidence > Evidence.BATCH_FOLDERS]
-        )
+        _refuse_partial(tree, {each: shares[each] for each in readings if each.evidence > Evidence.BATCH_FOLDERS})
         return None
 
-    strongest = max(reading.evidence for reading, _ in fitting)
-    fitting = [(reading, share) for reading, share in fitting if reading.evidence == strongest]
-    best_share = max(share for _, share in fitting)
-    tied = [reading for reading, share in fitting if share >= _EQUAL * best_share]
+    best = max(fitting, key=lambda reading: (reading.evidence, shares[reading]))
+    tied = [each for each in fitting if each.evidence == best.evidence and shares[each] >= _EQUAL * shares[best]]
     tied = [reading for reading in tied if reading.is_complete] or tied
     choices = _choices(tied)
     if len(choices) > 1:
@@ -61,9 +55,9 @@ def _may_overrule_annotations(reading: Reading, share: float) -> bool:
     return reading.evidence > Evidence.BATCH_FOLDERS and share > _MOST
 
 
-def _refuse_partial(tree: Tree, shares: list[tuple[Reading, float]]) -> None:
+def _refuse_partial(tree: Tree, shares: dict[Reading, float]) -> None:
     choices = []
-    for reading, share in shares:
+    for reading, share in shares.items():
         reading.load(list(reading.images), Notes())  # an error in the annotations says more than the question below
         choices.append(f"{_describe(reading)} for {share:.0%} of them (--task {task_for_data(reading.task).option})")
     if choices:
@@ -88,12 +82,9 @@ def _best_for_model(readings: list[Reading], model_labels: Sequence[str]) -> lis
     rivals = [reading for reading in readings if reading.labels]
     if not model_labels or len(rivals) < 2:
         return readings
-    scores = []
-    for reading in rivals:
-        known = sum(index is not None for index in match_labels(list(reading.labels), model_labels))
-        scores.append((known / len(reading.labels), known))
-    best = rivals[scores.index(max(scores))]
-    if not max(scores)[1]:
+    known = {each: sum(index is not None for index in match_labels(list(each.labels), model_labels)) for each in rivals}
+    best = max(rivals, key=lambda reading: (known[reading] / len(reading.labels), known[reading]))
+    if not known[best]:
         return readings
     return [reading for reading in readings if reading is best or not reading.labels]
 
@@ -116,8 +107,5 @@ def _choices(tied: list[Reading]) -> dict[str, Reading]:
 def _describe(reading: Reading) -> str:
     if reading.labels:
         return f"{len(reading.labels)} classes ({some(reading.labels, 3)}) from {reading.source}"
-    return (
-        reading.source
-        if reading.source == "masks"
-        else f"{_NOUNS.get(reading.task, reading.task)} from {reading.source}"
-    )
+    noun = _NOUNS.get(reading.task, reading.task)
+    return noun if noun == reading.source else f"{noun} from {reading.source}"

@@ -6,22 +6,8 @@ from vitrail.data.layouts.tree import name_of, suffix_of
 
 _CLUTTER_SUFFIXES = frozenset(
     {".md", ".rst", ".pdf", ".html", ".htm", ".doc", ".docx", ".rtf", ".bib", ".url", ".lnk", ".log", ".db", ".ini"}
-    | {
-        ".py",
-        ".ipynb",
-        ".sh",
-        ".bat",
-        ".m",
-        ".toml",
-        ".cfg",
-        ".data",
-        ".cache",
-        ".lock",
-        ".bak",
-        ".tmp",
-        ".xmp",
-        ".aae",
-    }
+    | {".py", ".ipynb", ".sh", ".bat", ".m", ".toml", ".cfg", ".data"}
+    | {".cache", ".lock", ".bak", ".tmp", ".xmp", ".aae"}
     | {".zip", ".tar", ".gz", ".tgz", ".7z", ".rar", ".md5", ".pt", ".pth", ".onnx", ".safetensors", ".weights"}
 )
 _CLUTTER_NAME = re.compile(

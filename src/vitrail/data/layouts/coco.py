@@ -10,7 +10,7 @@ from vitrail.data.dataset import DataTask
 from vitrail.data.labels import some, whole_number
 from vitrail.data.layouts.lookup import Lookup
 from vitrail.data.layouts.reading import Reading
-from vitrail.data.layouts.shapes import Annotated, Corners, Shape, bounds, points_of, shape_readings
+from vitrail.data.layouts.shapes import Annotated, Corners, Shape, bounds, points_of, shape_readings, stated_size
 from vitrail.data.layouts.table import listed_part
 from vitrail.data.layouts.text import entries, number, read_bytes, read_json, read_start
 from vitrail.data.layouts.tree import name_of, stem_of
@@ -57,8 +57,8 @@ def propose(lookup: Lookup, task: DataTask | None) -> Iterator[Reading]:
     yield from shape_readings(
         tree,
         task,
-        {image: tree.part(image) for image in images},
-        lambda image: _annotated(image, images[image]),
+        images,
+        lambda image: _annotated(images[image]),
         is_for_boxes=not holds_masks,
         problems=problems,
         source=f"COCO JSON ({some(used, 2)})",
@@ -113,17 +113,14 @@ def _images(
     return found
 
 
-def _annotated(image: str, listed: _Image) -> Annotated:
-    shapes = [
-        _shape(listed.class_names[_id(entry["category_id"])], entry, place) for place, entry in listed.annotations
-    ]
-    if any(shape.corners for shape in shapes):
-        for shape, (place, _) in zip(shapes, listed.annotations, strict=True):
-            if not shape.corners:
-                raise VitrailError(f'{place}: "bbox" is missing')
-    place, entry = listed.entry
-    canvas = number(entry.get("height") or 0, place), number(entry.get("width") or 0, place)
-    return Annotated(image, shapes, canvas)
+def _annotated(image: _Image) -> Annotated:
+    names = image.class_names
+    shapes = {place: _shape(names[_id(entry["category_id"])], entry, place) for place, entry in image.annotations}
+    without_box = [place for place, shape in shapes.items() if not shape.corners]
+    if 0 < len(without_box) < len(shapes):
+        raise VitrailError(f'{without_box[0]}: "bbox" is missing')
+    place, entry = image.entry
+    return Annotated(list(shapes.values()), stated_size(entry.get, place))
 
 
 def _shape(name: str, entry: dict[str, Any], place: str) -> Shape:

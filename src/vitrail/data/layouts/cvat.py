@@ -36,9 +36,9 @@ def propose(lookup: Lookup, task: DataTask | None) -> Iterator[Reading]:
     yield from shapes.shape_readings(
         tree,
         task,
-        {image: tree.part(image) for image in elements},
-        lambda image: _annotated(image, *elements[image]),
-        problems=[f"Left out the annotated images that are not there: {some(missing, 3)}"] if missing else [],
+        elements,
+        lambda image: _annotated(*elements[image]),
+        problems=shapes.not_there(missing),
         source=f"CVAT XML ({some(files, 2)})",
         files=files,
         stated_parts=stated_parts,
@@ -46,19 +46,13 @@ def propose(lookup: Lookup, task: DataTask | None) -> Iterator[Reading]:
     )
 
 
-def _annotated(image: str, element: Element, place: str) -> Annotated:
-    found = []
-    skipped = []
-    for child in sorted(element, key=lambda child: number(child.get("z_order", 0), place)):
-        if shape := _shape(child, f"{place}, <{child.tag}>"):
-            found.append(shape)
-        else:
-            skipped.append(child.tag)
-    canvas = number(element.get("height", 0), place), number(element.get("width", 0), place)
-    return Annotated(image, found, canvas, skipped)
+def _annotated(element: Element, place: str) -> Annotated:
+    children = sorted(element, key=lambda child: number(child.get("z_order", 0), place))
+    found = [_shape(child, f"{place}, <{child.tag}>") for child in children]
+    return Annotated(found, shapes.stated_size(element.get, place))
 
 
-def _shape(element: Element, place: str) -> Shape | None:
+def _shape(element: Element, place: str) -> Shape | str:
     name = element.get("label", "").strip()
     if not name:
         raise VitrailError(f"{place}: the label is missing")
@@ -80,4 +74,4 @@ def _shape(element: Element, place: str) -> Shape | None:
         return shapes.ellipse(name, value("cx"), value("cy"), value("rx"), value("ry"), degrees)
     if element.tag == "mask":
         raise VitrailError(f'{place}: masks in this format are not read: export "Segmentation mask" or "COCO" instead')
-    return None
+    return element.tag

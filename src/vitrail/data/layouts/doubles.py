@@ -2,7 +2,7 @@
 
 import filecmp
 
-from vitrail.data.layouts.tree import Tree, by_folder, folder_of, name_of, subfolders
+from vitrail.data.layouts.tree import Tree, by_folder, folder_of, name_of, spread, subfolders
 from vitrail.data.layouts.words import part_named
 
 _FILES_COMPARED = 20
@@ -27,7 +27,7 @@ def _repeats(tree: Tree, folder: str) -> bool:
     for twin_folder, images in by_folder(twins).items():
         if images != tree.image_folders.get(twin_folder):
             return False
-    compared = list(zip(inside, twins, strict=True))[:: len(inside) // _FILES_COMPARED + 1]
+    compared = zip(spread(inside, _FILES_COMPARED), spread(twins, _FILES_COMPARED), strict=True)
     try:
         return all(filecmp.cmp(tree.path(image), tree.path(twin), shallow=False) for image, twin in compared)
     except OSError:

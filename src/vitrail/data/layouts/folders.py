@@ -54,9 +54,7 @@ def _reading(
     found = {image: by_folder[folder] for image in tree.images if (folder := image.rpartition("/")[0]) in by_folder}
     files = []
     for table in tables:
-        if tree.part(table.rows[0].image) in ("val", "test") and (
-            labelled := _labels_for_others(table, found, set(names))
-        ):
+        if labelled := _labels_for_others(tree, table, found, set(names)):
             found |= {image: (tree.part(image), label) for image, label in labelled.items()}
             files.append(table.file)
 
@@ -86,9 +84,9 @@ def _exact_labels(tree: Tree, parent: Names) -> dict[str, str]:
     return {name: str(label) for name, label in labels.items()} if isinstance(labels, dict) else {}
 
 
-def _labels_for_others(table: Table, found: Collection[str], names: set[str]) -> dict[str, str]:
+def _labels_for_others(tree: Tree, table: Table, found: Collection[str], names: set[str]) -> dict[str, str]:
     """Where train/ has class folders and val/ has none, a table may give the validation images those classes."""
-    if any(row.image in found for row in table.rows):
+    if tree.part(table.rows[0].image) not in ("val", "test") or any(row.image in found for row in table.rows):
         return {}
     for column in table.columns:
         labels = {row.image: row.cells[column] if column < len(row.cells) else "" for row in table.rows}

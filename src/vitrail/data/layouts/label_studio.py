@@ -38,9 +38,9 @@ def propose(lookup: Lookup, task: DataTask | None) -> Iterator[Reading]:
     yield from shapes.shape_readings(
         tree,
         task,
-        {image: tree.part(image) for image in results},
-        lambda image: _annotated(image, results[image]),
-        problems=[f"Left out the annotated images that are not there: {some(missing, 3)}"] if missing else [],
+        results,
+        lambda image: _annotated(results[image]),
+        problems=shapes.not_there(missing),
         source=f"Label Studio JSON ({some(files, 2)})",
         files=files,
         lacking="not annotated in the JSON",
@@ -61,9 +61,8 @@ def _image_name(data: object, place: str) -> str:
     raise VitrailError(f'{place}: "data" names no image')
 
 
-def _annotated(image: str, results: list[tuple[str, dict[str, Any]]]) -> Annotated:
-    found: list[Shape] = []
-    skipped = []
+def _annotated(results: list[tuple[str, dict[str, Any]]]) -> Annotated:
+    found: list[Shape | str] = []
     for place, result in results:
         kind = str(result.get("type"))
         value = result.get("value")
@@ -73,8 +72,8 @@ def _annotated(image: str, results: list[tuple[str, dict[str, Any]]]) -> Annotat
         if isinstance(names, list) and kind in ("choices", "rectanglelabels", "polygonlabels", "ellipselabels"):
             found += [_shape(str(name), kind, result, place) for name in names]
         else:
-            skipped.append(kind)
-    return Annotated(image, found, None, skipped)
+            found.append(kind)
+    return Annotated(found, None)
 
 
 def _shape(name: str, kind: str, result: dict[str, Any], place: str) -> Shape:

@@ -55,10 +55,8 @@ class Lookup:
         found = self.find(name, source, part, hints)
         if len(found) > 1:
             first, second = map(self.tree.path, found[:2])
-            raise VitrailError(
-                f"{self.tree.path(source)}, {place}: {name} could be {first} or {second}: "
-                "write its folder and suffix too"
-            )
+            place = f"{self.tree.path(source)}, {place}"
+            raise VitrailError(f"{place}: {name} could be {first} or {second}: write its folder and suffix too")
         return found[0] if found else None
 
     def _exact(self, name: str, source: str) -> str | None:

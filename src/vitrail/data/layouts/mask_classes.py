@@ -11,7 +11,7 @@ from vitrail.data.dataset import Dataset
 from vitrail.data.labels import Numbering, some
 from vitrail.data.layouts.names import Names
 from vitrail.data.layouts.reading import Notes
-from vitrail.data.masks import GREY, IGNORED, LOSSY_SUFFIXES, channels, nearest, read_pixels
+from vitrail.data.masks import GREY, IGNORED, LOSSY_SUFFIXES, channels, nearest, read_pixels, runs_of
 from vitrail.errors import VitrailError
 
 _IGNORED_NAMES = ("void", "ignore", "ignored", "__ignore__", "unlabeled", "unlabelled", "unknown")
@@ -45,43 +45,36 @@ def survey(paths: Sequence[Path], image: Path) -> Survey:
     colours: Counter[int] = Counter()
     for value, count in counts.items():
         colours[colour_of[value]] += count
-    return Survey(
-        paths[0], counts, colours, {colour_of[value] for value in solid}, {} if palette is None else colour_of
-    )
+    solid = {colour_of[value] for value in solid}
+    return Survey(paths[0], counts, colours, solid, {} if palette is None else colour_of)
 
 
 def _counts(pixels: np.ndarray) -> Counter[int]:
-    """Counted by runs of equal pixels, of which a mask has few."""
-    flat = pixels.ravel()
-    if not len(flat):
-        return Counter()
-    starts = np.flatnonzero(np.r_[True, flat[1:] != flat[:-1]])
-    values, places = np.unique(flat[starts], return_inverse=True)
-    counts = np.bincount(places, np.diff(starts, append=len(flat))).astype(np.int64)
+    run_values, lengths = runs_of(pixels)
+    values, places = np.unique(run_values, return_inverse=True)
+    counts = np.bincount(places, lengths).astype(np.int64)
     return Counter(dict(zip(values.tolist(), counts.tolist(), strict=True)))
 
 
-def mask_classes(
-    masks: list[Survey], names: Names, names_path: Path | None, notes: Notes
-) -> tuple[Dataset, list[tuple[int, ...]]]:
+def mask_classes(masks: list[Survey], names: Names, notes: Notes) -> tuple[Dataset, list[tuple[int, ...]]]:
     """A data set, without samples, that can read these masks, and the classes that each of them holds."""
     labels = Numbering()
     if _are_in_colour(masks, names):
-        by_colour = _name_colours(masks, names, names_path, notes)
+        by_colour = _name_colours(masks, names, notes)
         colours = tuple(by_colour)
         meaning = dict(enumerate(by_colour.values()))
         held = [nearest(np.array(list(_main_colours(mask, colours))), colours).tolist() for mask in masks]
     else:
         colours = ()
-        meaning = _name_values(masks, names, names_path, notes)
+        meaning = _name_values(masks, names, notes)
         held = [list(mask.values) for mask in masks]
     table = [IGNORED if (name := meaning.get(value)) is None else labels[name] for value in range(256)]
     if len(labels) > IGNORED:
         raise VitrailError(f"the masks have {len(labels)} classes, and the limit is {IGNORED}")
     classes = [tuple(sorted({table[value] for value in values} - {IGNORED})) for values in held]
     present = set().union(*classes)
-    if names_path and (absent := [name for name, index in labels.items() if index not in present]):
-        notes.problems.append(f"{names_path} lists classes that no mask holds: {some(absent)}")
+    if names.path and (absent := [name for name, index in labels.items() if index not in present]):
+        notes.problems.append(f"{names.path} lists classes that no mask holds: {some(absent)}")
     return Dataset("segment", tuple(labels), mask_classes=tuple(table), mask_colours=colours), classes
 
 
@@ -97,18 +90,14 @@ def _are_in_colour(masks: list[Survey], names: Names) -> bool:
     if names.by_colour and colours - {_VOC_BORDER} <= names.by_colour.keys():
         return True
     # Programs that shrink PNGs and GIFs give each file a palette of its own.
-    entries = {entry for mask in masks for entry in mask.palette.items()}
-    return any(len({index for index, colour in entries if colour == each}) > 1 for each in _own_colours(masks))
-
-
-def _own_colours(masks: list[Survey]) -> set[int]:
-    """The palette colours that no file uses for two indices."""
     uses = [Counter(mask.palette.values()) for mask in masks]
-    shared = {colour for counts in uses for colour, count in counts.items() if count > 1}
-    return {colour for counts in uses for colour in counts} - shared
+    repeated = {colour for counts in uses for colour, count in counts.items() if count > 1}  # within one file
+    entries = {entry for mask in masks for entry in mask.palette.items()}
+    indices = Counter(colour for _, colour in entries if colour not in repeated)
+    return max(indices.values(), default=0) > 1
 
 
-def _name_colours(masks: list[Survey], names: Names, names_path: Path | None, notes: Notes) -> dict[int, str | None]:
+def _name_colours(masks: list[Survey], names: Names, notes: Notes) -> dict[int, str | None]:
     """The class of each colour, or None to ignore it. Any other colour is read as the nearest of these."""
     colours = _unblurred(masks) or sorted({colour for mask in masks for colour in mask.colours})
     if len(colours) > IGNORED:
@@ -116,35 +105,33 @@ def _name_colours(masks: list[Survey], names: Names, names_path: Path | None, no
     named: dict[int, str | None] = dict(names.by_colour.items())
     voc = {_voc_colour(value): name for value, name in names.by_value.items()}
     if named:
-        named |= _unlisted_colours(colours, names, names_path, notes)
+        named |= _unlisted_colours(colours, names, notes)
     elif voc and set(colours) - {_VOC_BORDER} <= voc.keys():
         named = dict(voc.items())
     elif len(colours) == 2 and len(names.by_value) in (1, 2):
         named = dict(zip(colours, _two_names(names), strict=True))
     else:
         named = {colour: f"#{colour:06x}" if colour else "background" for colour in colours}
-        notes.remarks.append(
-            "classes named by their colours: a labelmap.txt with lines like road:128,64,128 names them"
-        )
-        if names_path:
-            notes.problems.append(f"{names_path} is not used, since it does not say which colour each class has")
+        notes.remarks.append("classes named by their colours: lines like road:128,64,128 in a labelmap.txt name them")
+        if names.path:
+            notes.problems.append(f"{names.path} is not used, since it does not say which colour each class has")
     if _VOC_BORDER in colours and _VOC_BORDER not in names.by_colour:
         named[_VOC_BORDER] = None
     if len(named) > 256:
-        raise VitrailError(f"{names_path} lists {len(named)} classes, and a mask holds at most {IGNORED}")
+        raise VitrailError(f"{names.path} lists {len(named)} classes, and a mask holds at most {IGNORED}")
     return named
 
 
-def _unlisted_colours(colours: list[int], names: Names, names_path: Path | None, notes: Notes) -> dict[int, str | None]:
+def _unlisted_colours(colours: list[int], names: Names, notes: Notes) -> dict[int, str | None]:
     """Of the colours that are far from all in the label map, black is background and the others are ignored."""
     listed = list(names.by_colour)
     far = [colour for colour in colours if _distances(colour, listed).min() >= _LEAST_DISTANCE]
     ignored = [colour for colour in far if colour not in (0, _VOC_BORDER)]
     spelt = some(f"#{colour:06x}" for colour in ignored)
     if ignored and set(colours) - {0} <= set(far):
-        raise VitrailError(f"{names_path} lists none of the colours in the masks: {spelt}")
+        raise VitrailError(f"{names.path} lists none of the colours in the masks: {spelt}")
     if ignored:
-        notes.problems.append(f"Ignored the pixels of {spelt}, which {names_path} does not list")
+        notes.problems.append(f"Ignored the pixels of {spelt}, which {names.path} does not list")
     return {colour: None if colour else "background" for colour in far}
 
 
@@ -186,7 +173,7 @@ def _total(counters: list[Counter[int]]) -> Counter[int]:
     return total
 
 
-def _name_values(masks: list[Survey], names: Names, names_path: Path | None, notes: Notes) -> dict[int, str]:
+def _name_values(masks: list[Survey], names: Names, notes: Notes) -> dict[int, str]:
     """The class of each grey level or palette index. Those that have none are ignored."""
     total = _total([mask.values for mask in masks])
     values = sorted(total)
@@ -195,13 +182,13 @@ def _name_values(masks: list[Survey], names: Names, names_path: Path | None, not
     may_be_blurred = not is_named and not any(mask.palette for mask in masks) and max(values) >= _LEAST_GREY_LEVEL
     levels = [colour // GREY for colour in _unblurred(masks)] if may_be_blurred else []
     if len(levels) > 2 and _are_grey_levels(levels):
-        named = _name_levels(levels, names, names_path)
+        named = _name_levels(levels, names)
         notes.remarks.append(f"blurred grey levels read as the nearest of {some(levels)}")
         return {value: named[min(levels, key=lambda level: abs(level - value))] for value in range(256)}
 
     if _is_black_and_white(total, is_blurred=bool(levels)) and not (names.is_numbered and len(listed) > 2):
         if len(listed) > 2:
-            raise VitrailError(f"the masks are black and white, but {names_path} lists {len(listed)} classes")
+            raise VitrailError(f"the masks are black and white, but {names.path} lists {len(listed)} classes")
         dark, light = _two_names(names)
         notes.remarks.append(f"255 is the class {light}")
         return {value: light if value > 127 else dark for value in range(256)}
@@ -221,7 +208,7 @@ def _name_values(masks: list[Survey], names: Names, names_path: Path | None, not
                 "or the numbers of objects: write a classes.txt that names each class, or the one class of all objects"
             )
 
-    named = _one_class_a_value(masks, values, names, names_path)
+    named = _one_class_a_value(masks, values, names)
     if not listed:
         notes.remarks.append("classes named by their values: a classes.txt names them")
     if named.get(IGNORED, "").lower() in _IGNORED_NAMES:
@@ -231,15 +218,15 @@ def _name_values(masks: list[Survey], names: Names, names_path: Path | None, not
     return named
 
 
-def _one_class_a_value(masks: list[Survey], values: list[int], names: Names, names_path: Path | None) -> dict[int, str]:
+def _one_class_a_value(masks: list[Survey], values: list[int], names: Names) -> dict[int, str]:
     indices = [value for value in values if value != IGNORED]
     is_named = set(indices) <= names.by_value.keys()
     are_two_levels = len(indices) == len(values) == 2 and len(names.by_value) in (1, 2)
     if not is_named and not names.is_numbered and (are_two_levels or _are_grey_levels(values)):
-        return _name_levels(values, names, names_path)
+        return _name_levels(values, names)
     if names.by_value:
         named = _named_indices(values, names)
-        _check_named(named, names_path, masks)
+        _check_named(named, names, masks)
         return named
     has_few_gaps = indices[0] == 0 and indices[-1] < 2 * len(indices)
     return {value: str(value) for value in (range(indices[-1] + 1) if has_few_gaps else indices)}
@@ -263,7 +250,7 @@ def _are_grey_levels(values: list[int]) -> bool:
     return bool(others) and others[-1] >= _LEAST_GREY_LEVEL and others[-1] >= 8 * len(others)
 
 
-def _name_levels(levels: list[int], names: Names, names_path: Path | None) -> dict[int, str]:
+def _name_levels(levels: list[int], names: Names) -> dict[int, str]:
     """Names in order go to the levels from dark to light."""
     listed = names.in_order
     if not listed:
@@ -274,7 +261,7 @@ def _name_levels(levels: list[int], names: Names, names_path: Path | None) -> di
         listed = ["background", *listed]
     if len(listed) != len(levels):
         raise VitrailError(
-            f"the masks hold the grey levels {some(levels)}, but {names_path} lists {len(listed)} classes: "
+            f"the masks hold the grey levels {some(levels)}, but {names.path} lists {len(listed)} classes: "
             f"write each level before its name, like {levels[-1]} {listed[-1]}"
         )
     return dict(zip(levels, listed, strict=True))
@@ -310,12 +297,12 @@ def _white_stands_for_one(masks: list[Survey]) -> bool:
     return not kinds[True, True] and min(kinds[True, False], kinds[False, True]) > 1
 
 
-def _check_named(named: dict[int, str], names_path: Path | None, masks: list[Survey]) -> None:
+def _check_named(named: dict[int, str], names: Names, masks: list[Survey]) -> None:
     if max(named) > IGNORED:
-        raise VitrailError(f"{names_path} lists {len(named)} classes, and a mask holds at most {IGNORED}")
+        raise VitrailError(f"{names.path} lists {len(named)} classes, and a mask holds at most {IGNORED}")
     for mask in masks:
         if unknown := mask.values.keys() - named.keys() - {IGNORED}:
             raise VitrailError(
-                f"{mask.path} holds the value {min(unknown)}, but {names_path} names only {min(named)} to "
+                f"{mask.path} holds the value {min(unknown)}, but {names.path} names only {min(named)} to "
                 f"{max(named)}: add the class there, or use {IGNORED} for pixels to ignore"
             )

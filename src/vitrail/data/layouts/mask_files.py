@@ -8,17 +8,9 @@ from typing import NamedTuple
 
 from vitrail.data.dataset import DataTask
 from vitrail.data.layouts.lookup import pair
-from vitrail.data.layouts.mask_looks import (
-    FEW_COLOURS,
-    FILES_SAMPLED,
-    Looks,
-    look_like_masks,
-    looks_of,
-    sample_looks,
-    share_colours,
-)
+from vitrail.data.layouts.mask_looks import are_masks_of, look_like_masks, sample_looks, share_colours
 from vitrail.data.layouts.names import names_files
-from vitrail.data.layouts.tree import Tree, by_folder, folder_of, name_of, spread, suffix_of
+from vitrail.data.layouts.tree import Tree, by_folder, folder_of, name_of, suffix_of
 from vitrail.data.layouts.words import IMAGE_WORDS, MASK_WORDS, is_generic, split_name, words
 from vitrail.data.masks import LOSSY_SUFFIXES
 
@@ -229,34 +221,13 @@ def _by_digits(names: dict[str, str]) -> dict[str, str]:
 
 
 def _belong_together(tree: Tree, series: Series, pairs: dict[str, list[str]], count: int) -> bool:
-    """Unless the names leave no doubt, a mask has the size of its photo, and the photo is no such picture itself."""
+    """The pixels decide, unless the names leave no doubt. `count` is that of the files in the series."""
     first = min(pairs)
     own_folders = set(folder_of(first).split("/")) - set(pairs[first][0].split("/"))
     is_beside = bool(series.affix) and tree.folder(first).subject == tree.folder(pairs[first][0]).subject
     if series.is_named and (is_beside or any(map(_is_image_folder, own_folders))):
         return True
-    if 2 * sum(map(len, pairs.values())) < count:
-        return False
-    both = [(looks_of(tree, file), looks_of(tree, pairs[file][0])) for file in spread(list(pairs), FILES_SAMPLED)]
-    readable = [(photo, mask) for photo, mask in both if photo and mask]
-    if not share_colours([mask for _, mask in readable]):
-        return False
-    photos_may_be_masks = share_colours([photo for photo, _ in readable])
-    for photo, mask in readable:
-        is_clean = len(mask.colours) <= FEW_COLOURS or mask.plain > 0.95  # unlike a photo on a white background
-        if (
-            not is_clean
-            or sorted(photo.size) != sorted(mask.size)
-            or (photos_may_be_masks and _is_as_plain(photo, mask))
-        ):
-            return False
-    return True
-
-
-def _is_as_plain(photo: Looks, mask: Looks) -> bool:
-    if photo.channels > mask.channels or (mask.holds_indices and not photo.holds_indices):
-        return False
-    return photo.is_mask(is_named=True) and len(photo.colours) < 8 * max(len(mask.colours), 4)
+    return 2 * sum(map(len, pairs.values())) >= count and are_masks_of(tree, pairs)
 
 
 def _signs_of_masks(tree: Tree, series: Series, pairs: dict[str, list[str]]) -> int:

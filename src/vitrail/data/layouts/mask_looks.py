@@ -10,8 +10,8 @@ from vitrail.data.decode import opened
 from vitrail.data.layouts.tree import Tree, spread
 from vitrail.errors import UnreadableImage
 
-FILES_SAMPLED = 5
-FEW_COLOURS = 32
+_FILES_SAMPLED = 5
+_FEW_COLOURS = 32
 
 
 class Looks(NamedTuple):
@@ -27,13 +27,13 @@ class Looks(NamedTuple):
 
     def is_mask(self, is_named: bool) -> bool:
         """`is_named`: its name says so, and then smoothed edges and JPEG may have added many values."""
-        has_few_colours = len(self.colours) <= FEW_COLOURS
+        has_few_colours = len(self.colours) <= _FEW_COLOURS
         if is_named:
             return has_few_colours or (self.flat > 0.5 and self.plain > 0.8) or self.flat > 0.8
         return has_few_colours and self.flat > 0.7 and self.has_small_values
 
 
-def looks_of(tree: Tree, file: str) -> Looks | None:
+def _looks_of(tree: Tree, file: str) -> Looks | None:
     """From some of its rows. None if it cannot be read."""
     try:
         with opened(tree.path(file)) as image:
@@ -66,16 +66,16 @@ def looks_of(tree: Tree, file: str) -> Looks | None:
 
 def sample_looks(tree: Tree, files: Sequence[str]) -> list[Looks]:
     """Those of a few of the files that can be read."""
-    return [looks for file in spread(files, FILES_SAMPLED) if (looks := looks_of(tree, file))]
+    return [looks for file in spread(files, _FILES_SAMPLED) if (looks := _looks_of(tree, file))]
 
 
 def look_like_masks(tree: Tree, files: Sequence[str], is_named: bool) -> bool:
     """Where a name says so, most of a sample must look like masks or be unreadable. Otherwise all must look so."""
-    sample = spread(files, FILES_SAMPLED)
+    sample = spread(files, _FILES_SAMPLED)
     against = 0
     has_shapes = False
     for file in sample:
-        looks = looks_of(tree, file)
+        looks = _looks_of(tree, file)
         against += not (looks.is_mask(is_named) if looks else is_named)
         has_shapes |= bool(looks and len(looks.colours) > 1)
         if against > (len(sample) // 2 if is_named else 0):
@@ -87,3 +87,27 @@ def share_colours(sample: Sequence[Looks]) -> bool:
     """Masks use the same values again, and generated pictures may each have colours of their own."""
     uses = Counter(colour for looks in sample for colour in looks.colours)
     return len(sample) < 2 or max(uses.values()) > 1 or any(looks.holds_indices for looks in sample)
+
+
+def are_masks_of(tree: Tree, pairs: dict[str, list[str]]) -> bool:
+    """A mask has the size of its photo, and the photo is no such picture itself."""
+    both = [(_looks_of(tree, file), _looks_of(tree, pairs[file][0])) for file in spread(list(pairs), _FILES_SAMPLED)]
+    readable = [(photo, mask) for photo, mask in both if photo and mask]
+    if not share_colours([mask for _, mask in readable]):
+        return False
+    photos_may_be_masks = share_colours([photo for photo, _ in readable])
+    for photo, mask in readable:
+        is_clean = len(mask.colours) <= _FEW_COLOURS or mask.plain > 0.95  # unlike a photo on a white background
+        if (
+            not is_clean
+            or sorted(photo.size) != sorted(mask.size)
+            or (photos_may_be_masks and _is_as_plain(photo, mask))
+        ):
+            return False
+    return True
+
+
+def _is_as_plain(photo: Looks, mask: Looks) -> bool:
+    if photo.channels > mask.channels or (mask.holds_indices and not photo.holds_indices):
+        return False
+    return photo.is_mask(is_named=True) and len(photo.colours) < 8 * max(len(mask.colours), 4)

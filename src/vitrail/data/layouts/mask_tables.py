@@ -5,7 +5,7 @@ import re
 from vitrail.data.layouts.lookup import Lookup
 from vitrail.data.layouts.mask_files import Masks
 from vitrail.data.layouts.mask_looks import look_like_masks
-from vitrail.data.layouts.table import TABLE_SUFFIXES, Table, has_image_suffix, read_table
+from vitrail.data.layouts.table import TABLE_SUFFIXES, Table, has_image_suffix, read_rows, sniff
 from vitrail.data.layouts.text import read_start
 from vitrail.data.layouts.words import MASK_WORDS, words
 from vitrail.data.scan import IMAGE_SUFFIXES
@@ -23,7 +23,7 @@ def listed_masks(lookup: Lookup) -> Masks:
         if not _TWO_IMAGES.search(read_start(tree.path(file))):
             continue
         try:
-            pairs = _pairs(read_table(file, lookup), lookup)
+            pairs = _pairs(sniff(file, lookup), lookup)
         except VitrailError:  # it is reported when the tables are read for their labels
             continue
         for photo, mask in pairs:
@@ -37,6 +37,7 @@ def listed_masks(lookup: Lookup) -> Masks:
 
 def _pairs(table: Table, lookup: Lookup) -> list[tuple[str, str]]:
     """The photo and the mask of each row that has both."""
+    read_rows(table, lookup)
     columns = {table.file_column: {row.line: row.image for row in table.rows}}
     for column in table.columns:
         names = {row.line: name for row in table.rows if has_image_suffix(name := table.cell(row, column))}

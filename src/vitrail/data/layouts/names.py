@@ -36,7 +36,7 @@ _HEX_COLOUR = re.compile(r"#([0-9a-fA-F]{6})\b")
 
 @dataclass(frozen=True)
 class Names:
-    files: list[str] = field(default_factory=list)  # they all say the same
+    path: Path | None = None
     by_value: dict[int, str] = field(default_factory=dict)
     by_colour: dict[int, str] = field(default_factory=dict)  # as 0xRRGGBB
     is_numbered: bool = False  # the file states each value, and does not only list names in order
@@ -69,22 +69,21 @@ def read_names(tree: Tree) -> Names:
         return Names()
     if name_of(files[0]).lower() not in _USUAL_NAMES:
         files = [file for file in files if name_of(file) == name_of(files[0])]
-    first, *others = (_read(tree.path(file), files) for file in files)
-    for file, other in zip(files[1:], others, strict=True):
+    first, *others = (_read(tree.path(file)) for file in files)
+    for other in others:
         if (other.by_value, other.by_colour) != (first.by_value, first.by_colour):
-            paths = f"{tree.path(files[0])} and {tree.path(file)}"
-            raise VitrailError(f"{paths} list different classes: keep one, above both folders")
+            raise VitrailError(f"{first.path} and {other.path} list different classes: keep one, above both folders")
     return first
 
 
-def _read(path: Path, files: list[str]) -> Names:
+def _read(path: Path) -> Names:
     if path.suffix.lower() == ".json":
-        return Names(files, _numbered_json(path), is_numbered=True)
-    if path.suffix.lower() == ".csv" and (names := _by_headings(path, files)):
+        return Names(path, _numbered_json(path), is_numbered=True)
+    if path.suffix.lower() == ".csv" and (names := _by_headings(path)):
         return names
     lines = [(line, text) for line, text in lines_of(path) if text.strip(',;\t"|')]
     if colours := _colours(lines, path):
-        return Names(files, dict(enumerate(colours.values())), colours)
+        return Names(path, dict(enumerate(colours.values())), colours)
     if len(lines) > 1 and _HEADER.fullmatch(lines[0][1]):
         lines = lines[1:]
     if not lines:
@@ -95,7 +94,7 @@ def _read(path: Path, files: list[str]) -> Names:
         numbered = {int(match["index"]): _name(match["name"]) for text in texts if (match := pattern.fullmatch(text))}
         # "30 limit" and "50 limit" are names, unless the file is a table.
         if len(numbered) == len(texts) and (min(numbered) <= 1 or 255 in numbered or path.suffix.lower() == ".csv"):
-            return Names(files, numbered, is_numbered=True)
+            return Names(path, numbered, is_numbered=True)
     if path.suffix.lower() == ".csv" and any(re.search("[,;\t]", text) for text in texts[1:]):
         raise VitrailError(f"{path}: write each class once, as a value and a name, or as a name and red, green, blue")
     if len(lines) > 2 and numbers[1] > numbers[0] + 1 and numbers[-1] - numbers[1] == len(lines) - 2:
@@ -103,10 +102,10 @@ def _read(path: Path, files: list[str]) -> Names:
             f"{path}, line {numbers[0]}: {texts[0]!r} may be a title or a class: delete it or the empty line below it"
         )
     listed = re.split(r"[,;\t]", texts[0]) if len(texts) == 1 else texts
-    return Names(files, dict(enumerate(map(_name, listed))))
+    return Names(path, dict(enumerate(map(_name, listed))))
 
 
-def _by_headings(path: Path, files: list[str]) -> Names | None:
+def _by_headings(path: Path) -> Names | None:
     """From a table with a column of names, and one of values or three of red, green and blue."""
     text = read_text(path)
     for delimiter in ",;\t|":
@@ -122,8 +121,8 @@ def _by_headings(path: Path, files: list[str]) -> Names | None:
             if name is not None and len(columns) in (1, 3):
                 listed = _named_numbers(rows[start + 1 :], name, columns, path)
                 if len(columns) == 1:
-                    return Names(files, listed, is_numbered=True)
-                return Names(files, dict(enumerate(listed.values())), listed)
+                    return Names(path, listed, is_numbered=True)
+                return Names(path, dict(enumerate(listed.values())), listed)
     return None
 
 

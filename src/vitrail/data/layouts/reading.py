@@ -38,7 +38,7 @@ class Loaded:
     samples: list[tuple[str, Sample]]
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Reading:
     """It is cheap to make. `load` does the slow work, for those of the images that it is given."""
 

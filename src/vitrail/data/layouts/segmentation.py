@@ -76,10 +76,7 @@ def _load(tree: Tree, pairs: Kinds, notes: Notes) -> Loaded:
     surveys = _read_each(list(pairs), lambda photo: survey(paths[photo], tree.path(photo)), notes)
     if not surveys:
         return Loaded(Dataset("segment"), [])
-    names = read_names(tree)
-    dataset, held = mask_classes(
-        list(surveys.values()), names, tree.path(names.files[0]) if names.files else None, notes
-    )
+    dataset, held = mask_classes(list(surveys.values()), read_names(tree), notes)
     samples = []
     for photo, classes in zip(surveys, held, strict=True):
         mask = paths[photo][0] if len(paths[photo]) == 1 else paths[photo]

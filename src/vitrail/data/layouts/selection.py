@@ -6,7 +6,18 @@ from pathlib import Path
 
 from vitrail.data.dataset import Dataset, DataTask, Sample
 from vitrail.data.labels import some
-from vitrail.data.layouts import coco, cvat, file_names, folders, label_studio, labelme, segmentation, tables, voc, yolo
+from vitrail.data.layouts import (
+    coco,
+    cvat,
+    file_names,
+    folders,
+    label_studio,
+    label_tables,
+    labelme,
+    segmentation,
+    voc,
+    yolo,
+)
 from vitrail.data.layouts.choose import choose
 from vitrail.data.layouts.clutter import is_annotation
 from vitrail.data.layouts.doubles import second_copies
@@ -100,7 +111,7 @@ def _proposals(
     files: Files, task: DataTask | None, classes: str | None, model_labels: Sequence[str]
 ) -> Iterator[Reading]:
     with_labels = [table for table in files.tables if task == "classify" or table.file not in files.masks.tables]
-    yield from tables.propose(files.tree, with_labels, task, bool(files.masks.of_photo))
+    yield from label_tables.propose(files.tree, with_labels, task, bool(files.masks.of_photo))
     if task in (None, "segment"):
         yield from segmentation.propose(files.tree, files.masks)
     if task != "match":

@@ -2,8 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +13,7 @@ from vitrail.data.labels import Numbering, natural_order, some, spelling_key, ti
 from vitrail.data.layouts.class_labels import classified
 from vitrail.data.layouts.reading import Evidence, Loaded, Notes, Reading
 from vitrail.data.layouts.text import number
-from vitrail.data.layouts.tree import Tree
+from vitrail.data.layouts.tree import Tree, spread
 from vitrail.data.masks import IGNORED, Outlines, Region
 from vitrail.data.orientation import orientation, upright_boxes
 from vitrail.errors import UnreadableImage, VitrailError
@@ -27,6 +26,7 @@ _BACKGROUND_NAMES = ("background", "_background_", "__background__")
 _IGNORED_NAME = "__ignore__"  # LabelMe's
 
 Corners = tuple[float, float, float, float]  # left, top, right, bottom
+Mentions = dict[str, list[str]]  # a message, and an image for each time that it applies
 
 
 class Shape(NamedTuple):
@@ -39,12 +39,21 @@ class Shape(NamedTuple):
     area: float = 0  # within the outline, where that is stated
 
 
-@dataclass(frozen=True)
-class Annotated:
-    image: str
-    shapes: list[Shape]
+class Annotated(NamedTuple):
+    shapes: Sequence[Shape | str]  # a string is the kind of a shape that has no area, such as "point"
     canvas: tuple[float, float] | None  # the height and width that the file states, or 0; None: shapes are fractions
-    skipped: Sequence[str] = ()  # the kinds of its shapes that have no area, such as "point"
+
+    def drawn(self) -> list[Shape]:
+        return [shape for shape in self.shapes if isinstance(shape, Shape) and shape.corners]
+
+    def tags(self) -> list[str]:
+        return [shape.name for shape in self.shapes if isinstance(shape, Shape) and not shape.corners]
+
+
+def stated_size(get: Callable[[str], object], place: object, *keys: str) -> tuple[float, float]:
+    """The height and the width under `keys`, each 0 where it is not stated."""
+    height, width = (number(str(get(key) or "").strip() or 0, f"{place}, {key}") for key in keys or ("height", "width"))
+    return height, width
 
 
 def polygon(name: str, points: np.ndarray) -> Shape:
@@ -86,25 +95,27 @@ def points_of(values: object, place: str) -> np.ndarray:
 def shape_readings(
     tree: Tree,
     task: DataTask | None,
-    images: Mapping[str, str | None],
+    images: Collection[str],
     read: Callable[[str], Annotated],
     *,
     is_for_boxes: bool = False,
+    own_files: Mapping[str, str] | None = None,
     problems: Sequence[str] = (),
     **details: Any,
 ) -> Iterator[Reading]:
     """The reading for `task`, or else for the commonest kind of shape. `details` are fields of the reading.
 
     `is_for_boxes`: the format is meant for detection, so that its outlines are masks only on request.
+    `own_files`: the annotation file of each image, whose folder may name the image's part.
     """
     if not images:
         return
     ordered = sorted(images, key=lambda image: image.split("/"))
-    sampled = [shape for image in ordered[:: len(ordered) // _IMAGES_SAMPLED + 1] for shape in read(image).shapes]
-    drawn = [shape for shape in sampled if shape.corners]
+    sampled = [read(image) for image in spread(ordered, _IMAGES_SAMPLED)]
+    drawn = [shape for annotated in sampled for shape in annotated.drawn()]
     outlined = [shape for shape in drawn if shape.polygons or shape.runs]
     chosen: DataTask = "detect"
-    if len(drawn) < len(sampled) and (not drawn or task == "classify"):
+    if any(annotated.tags() for annotated in sampled) and (not drawn or task == "classify"):
         chosen = "classify"
     elif outlined and (task == "segment" or (task is None and not is_for_boxes and 2 * len(outlined) > len(drawn))):
         chosen = "segment"
@@ -112,22 +123,24 @@ def shape_readings(
     def load(wanted: Sequence[str], notes: Notes) -> Loaded:
         notes.problems += problems
         if outlined and task is None:
-            notes.remarks.append(
-                "--task detect takes boxes" if chosen == "segment" else "--task segment takes outlines"
-            )
-        return load_shapes(tree, chosen, [read(image) for image in wanted], notes)
+            other = "detect takes boxes" if chosen == "segment" else "segment takes outlines"
+            notes.remarks.append(f"--task {other}")
+        return load_shapes(tree, chosen, {image: read(image) for image in wanted}, notes)
 
-    parts = {image: images[image] for image in ordered}
+    parts = {image: tree.part(image) or (tree.part(own_files[image]) if own_files else None) for image in ordered}
     yield Reading(task=chosen, evidence=Evidence.ANNOTATIONS, images=parts, load=load, **details)
 
 
-def load_shapes(tree: Tree, task: DataTask, images: list[Annotated], notes: Notes) -> Loaded:
-    if skipped := [kind for annotated in images for kind in annotated.skipped]:
-        notes.problems.append(f"Left out the shapes of a kind that is not read: {some(sorted(set(skipped)))}")
+def not_there(names: Sequence[str]) -> list[str]:
+    return [f"Left out the annotated images that are not there: {some(names, 3)}"] if names else []
+
+
+def load_shapes(tree: Tree, task: DataTask, images: dict[str, Annotated], notes: Notes) -> Loaded:
+    if skipped := {kind for annotated in images.values() for kind in annotated.shapes if isinstance(kind, str)}:
+        notes.problems.append(f"Left out the shapes of a kind that is not read: {some(sorted(skipped))}")
     if task == "classify":
-        names = {each.image: [shape.name for shape in each.shapes if not shape.corners] for each in images}
-        return classified(tree, names, notes)
-    mentions: dict[str, list[str]] = defaultdict(list)  # a message, and an image for each time that it applies
+        return classified(tree, {image: annotated.tags() for image, annotated in images.items()}, notes)
+    mentions: Mentions = defaultdict(list)
     placed = _placed(tree, images, notes, mentions)
     loaded = _with_masks(tree, placed) if task == "segment" else _with_boxes(tree, placed, mentions)
     for message, files in mentions.items():
@@ -144,20 +157,20 @@ class _Placed(NamedTuple):
     is_as_stated: bool
 
 
-def _placed(tree: Tree, images: list[Annotated], notes: Notes, mentions: dict[str, list[str]]) -> Iterator[_Placed]:
-    for annotated in track(images, "Checking shapes", len(images)):
+def _placed(tree: Tree, images: dict[str, Annotated], notes: Notes, mentions: Mentions) -> Iterator[_Placed]:
+    for image, annotated in track(images.items(), "Checking shapes", len(images)):
         try:
-            with opened(tree.path(annotated.image)) as file:
+            with opened(tree.path(image)) as file:
                 size = upright_size(file)
                 turn = orientation(file)
         except UnreadableImage as error:
-            notes.leave_out([annotated.image], str(error))
+            notes.leave_out([image], str(error))
             continue
-        shapes = [shape for shape in annotated.shapes if shape.corners]
+        shapes = annotated.drawn()
         to_pixels, message = _to_pixels(annotated.canvas, size, turn)
         if message and shapes:
-            mentions[message].append(annotated.image)
-        yield _Placed(annotated.image, size, shapes, to_pixels, message is None)
+            mentions[message].append(image)
+        yield _Placed(image, size, shapes, to_pixels, message is None)
 
 
 def _to_pixels(
@@ -178,7 +191,7 @@ def _to_pixels(
     return lambda corners: corners, "Check the shapes of %d images whose annotation states another size than they have"
 
 
-def _with_boxes(tree: Tree, images: Iterable[_Placed], mentions: dict[str, list[str]]) -> Loaded:
+def _with_boxes(tree: Tree, images: Iterable[_Placed], mentions: Mentions) -> Loaded:
     """Boxes are cut at the picture's edge, and those left with no area are dropped."""
     labels = Numbering()
     samples = []

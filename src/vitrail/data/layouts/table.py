@@ -40,8 +40,9 @@ class Row(NamedTuple):
 class Table:
     file: str
     path: Path
-    delimiter: str
-    file_column: int
+    delimiter: str = ","
+    file_column: int = 0
+    names_images: bool = False  # enough of its rows do to take it for a table
     header: list[str] = field(default_factory=list)  # empty where there is none
     rows: list[Row] = field(default_factory=list)
     columns: list[int] = field(default_factory=list)  # those that hold something, other than the image and its part
@@ -72,13 +73,6 @@ class Table:
             notes.problems.append(f"{self.path}: left out the rows whose image is not there: {some(self.missing, 3)}")
 
 
-class _Format(NamedTuple):
-    score: float  # how well the delimiter cuts out a column of images
-    delimiter: str
-    file_column: int
-    names_images: bool
-
-
 def find_tables(lookup: Lookup, is_strict: bool) -> tuple[list[Table], dict[str, VitrailError]]:
     """The files that name images row by row, and the error of each such file that cannot be read.
 
@@ -90,16 +84,14 @@ def find_tables(lookup: Lookup, is_strict: bool) -> tuple[list[Table], dict[str,
     tables = []
     errors = {}
     for file in files:
-        is_expected = file == tree.chosen if tree.chosen else is_label_table(file)
-        if ".json" in suffix_of(file):
-            is_expected = False  # it may be in any of several formats
+        is_expected = (file == tree.chosen if tree.chosen else is_label_table(file)) and not _is_json(file)
         if not is_expected and _is_no_table(tree, file, present):
             continue
-        found = _format(file, lookup)
-        if not found.names_images and not is_expected:
+        table = sniff(file, lookup)
+        if not table.names_images and not is_expected:
             continue
         try:
-            table = _read(file, found, lookup)
+            read_rows(table, lookup)
         except VitrailError as error:
             if is_strict and (is_expected or (tree.part(file) or listed_part(file)) in ("train", "val")):
                 raise
@@ -107,15 +99,11 @@ def find_tables(lookup: Lookup, is_strict: bool) -> tuple[list[Table], dict[str,
             continue
         if table.rows:
             tables.append(table)
-        elif is_strict and is_expected and (found.names_images or not table.header):
+        elif is_strict and is_expected and (table.names_images or not table.header):
             raise _no_rows(table, tree.root)
         elif listed_part(file) != "test":
             errors[file] = _no_rows(table, tree.root)
     return tables, errors
-
-
-def read_table(file: str, lookup: Lookup) -> Table:
-    return _read(file, _format(file, lookup), lookup)
 
 
 def is_label_table(file: str) -> bool:
@@ -137,14 +125,14 @@ def _is_no_table(tree: Tree, file: str, files: set[str]) -> bool:
     return folder.endswith("ImageSets/Main") and "_" in name and f"{folder}/{name.rpartition('_')[2]}" in files
 
 
-def _read(file: str, found: _Format, lookup: Lookup) -> Table:
-    path = lookup.tree.path(file)
-    table = Table(file, path, found.delimiter, found.file_column)
+def read_rows(table: Table, lookup: Lookup) -> None:
+    file = table.file
     file_part = listed_part(file)
     part_column: int | None = None
-    text = json_as_csv(path) if ".json" in suffix_of(file) else read_text(path)
-    for line, cells in csv_rows(text, found.delimiter, path):
-        name = cells[found.file_column] if found.file_column < len(cells) else ""
+    is_below_header = False
+    text = json_as_csv(table.path) if _is_json(file) else read_text(table.path)
+    for line, cells in csv_rows(text, table.delimiter, table.path):
+        name = cells[table.file_column] if table.file_column < len(cells) else ""
         part = None
         if part_column is not None and part_column < len(cells):
             part = _stated_part(table.header[part_column], cells[part_column])
@@ -156,16 +144,14 @@ def _read(file: str, found: _Format, lookup: Lookup) -> Table:
                 table.stated_parts[image] = part
         elif not is_header and (cells[0].startswith("#") or cells == table.header) and (table.header or table.rows):
             continue
-        elif not is_header and (
-            table.rows or has_image_suffix(name) or _has_file_heading(table.header, found.file_column)
-        ):
+        elif not is_header and (table.rows or has_image_suffix(name) or is_below_header):
             table.missing.append(f"line {line} ({name or 'no name'})")
         elif sum(map(bool, cells)) > 1:  # the last such row above the data is its header, and the others are titles
             table.header = cells
             part_column = _part_column(cells)
+            is_below_header = _is_file_heading(name)
     filled = {column for row in table.rows for column, cell in enumerate(row.cells) if cell}
-    table.columns = sorted(filled - {found.file_column, part_column})
-    return table
+    table.columns = sorted(filled - {table.file_column, part_column})
 
 
 def _part_column(header: list[str]) -> int | None:
@@ -188,11 +174,12 @@ def _no_rows(table: Table, root: Path) -> VitrailError:
     return VitrailError(f"{table.path}: no row has an image and a value")
 
 
-def _format(file: str, lookup: Lookup) -> _Format:
-    """The delimiter and the column that name images best."""
+def sniff(file: str, lookup: Lookup) -> Table:
+    """A table without rows, with the delimiter and the column that name images best."""
     path = lookup.tree.path(file)
-    text = json_as_csv(path) if ".json" in suffix_of(file) else read_start(path, _BYTES_SAMPLED)
-    best = _Format(0, ",", 0, False)
+    text = json_as_csv(path) if _is_json(file) else read_start(path, _BYTES_SAMPLED)
+    best = Table(file, path)
+    best_score = 0.0
     for delimiter in ",;\t| " if suffix_of(file) == ".txt" else ",;\t|":
         rows: list[list[str]] = []
         with suppress(VitrailError):
@@ -204,8 +191,9 @@ def _format(file: str, lookup: Lookup) -> _Format:
                     columns[column].add(cell)
         for column, cells_held in columns.items():
             score, names_images = _score(cells_held, file, lookup)
-            if score > best.score:
-                best = _Format(score, delimiter, column, names_images)
+            if score > best_score:
+                best = Table(file, path, delimiter, column, names_images)
+                best_score = score
     return best
 
 
@@ -231,8 +219,8 @@ def _is_file_heading(cell: str) -> bool:
     return bool(_FILE_HEADING.fullmatch(plain(cell)))
 
 
-def _has_file_heading(header: list[str], column: int) -> bool:
-    return column < len(header) and _is_file_heading(header[column])
+def _is_json(file: str) -> bool:
+    return suffix_of(file) in (".json", ".jsonl")
 
 
 def has_image_suffix(name: str) -> bool:

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import Path
 
 from vitrail.data.dataset import DataTask
 from vitrail.data.layouts.lookup import Lookup
 from vitrail.data.layouts.names import names_files
 from vitrail.data.layouts.reading import Reading
-from vitrail.data.layouts.shapes import Annotated, Shape, shape_readings
+from vitrail.data.layouts.shapes import Annotated, Shape, shape_readings, stated_size
 from vitrail.data.layouts.text import has_tag, number, read_xml
-from vitrail.data.layouts.tree import Tree, stem_of
+from vitrail.data.layouts.tree import spread, stem_of
 from vitrail.errors import VitrailError
 
 _FILES_SAMPLED = 20
@@ -18,8 +19,7 @@ _FILES_SAMPLED = 20
 def propose(lookup: Lookup, task: DataTask | None) -> Iterator[Reading]:
     tree = lookup.tree
     files = [] if tree.chosen else tree.files(".xml")
-    sampled = files[:: len(files) // _FILES_SAMPLED + 1]
-    if not any(has_tag(tree.path(file), "annotation") for file in sampled):
+    if not any(has_tag(tree.path(file), "annotation") for file in spread(files, _FILES_SAMPLED)):
         return
     paired = lookup.companions(files)
     taken = set(paired.values())
@@ -30,8 +30,9 @@ def propose(lookup: Lookup, task: DataTask | None) -> Iterator[Reading]:
     yield from shape_readings(
         tree,
         task,
-        {image: tree.part(image) or tree.part(file) for image, file in paired.items()},
-        lambda image: _annotated(tree, image, paired[image]),
+        paired,
+        lambda image: _annotated(tree.path(paired[image])),
+        own_files=paired,
         source="Pascal VOC XML",
         files=[*paired.values(), *names_files(tree)],
         lacking="no XML file",
@@ -46,13 +47,10 @@ def _image_named_in(file: str, lookup: Lookup) -> str | None:
     return None
 
 
-def _annotated(tree: Tree, image: str, file: str) -> Annotated:
-    path = tree.path(file)
+def _annotated(path: Path) -> Annotated:
     root = read_xml(path)
     if root.tag != "annotation":
-        raise VitrailError(
-            f"{path} is not Pascal VOC XML, which starts with <annotation>: move it away from the others"
-        )
+        raise VitrailError(f"{path} is not Pascal VOC XML, which starts with <annotation>: move it out of the data set")
     shapes = []
     for count, element in enumerate(root.iter("object"), 1):
         place = f"{path}, object {count}"
@@ -63,7 +61,4 @@ def _annotated(tree: Tree, image: str, file: str) -> Annotated:
         left, top, right, bottom = (number(element.findtext(f"bndbox/{tag}"), f"{place}, <{tag}>") for tag in tags)
         difficult = element.findtext("difficult", "").strip().lower() in ("1", "true")
         shapes.append(Shape(name, (left, top, right, bottom), difficult=difficult))
-    height, width = (
-        number(root.findtext(f"size/{tag}", "").strip() or 0, f"{path}, <{tag}>") for tag in ("height", "width")
-    )
-    return Annotated(image, shapes, (height, width))
+    return Annotated(shapes, stated_size(root.findtext, path, "size/height", "size/width"))

@@ -3,17 +3,18 @@
 import os
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
 
 from vitrail.data.dataset import DataTask
 from vitrail.data.labels import some
 from vitrail.data.layouts.lookup import Lookup
-from vitrail.data.layouts.names import read_names
+from vitrail.data.layouts.names import names_files, read_names
 from vitrail.data.layouts.reading import Reading
 from vitrail.data.layouts.shapes import Annotated, Shape, polygon, shape_readings
 from vitrail.data.layouts.text import lines_of, number, read_start
-from vitrail.data.layouts.tree import YAML_SUFFIXES, Tree, folder_of, suffix_of
+from vitrail.data.layouts.tree import YAML_SUFFIXES, Tree, folder_of, spread, suffix_of
 from vitrail.data.layouts.yolo_settings import Settings, read_settings
 from vitrail.errors import VitrailError
 
@@ -40,14 +41,8 @@ def propose(lookup: Lookup, task: DataTask | None) -> Iterator[Reading]:
             cause = settings.problems[0] if settings.problems else f"{tree.path(settings.file)}: no image has labels"
             raise VitrailError(f"{cause}: check path, train and val, and that labels/ lies beside images/")
         return
-    files = list(paired.values())
-    if settings:
-        files += [settings.file, *settings.lists]
-    else:
-        names = read_names(tree)
-        files += names.files
-        settings = Settings(names.files[0] if names.files else "", names.by_value, has_keypoints=False)
-
+    files = [*paired.values(), *([settings.file, *settings.lists] if settings else names_files(tree))]
+    settings = settings or Settings("", read_names(tree))
     is_complete = "train" in settings.parts.values()
     images = _images(tree, paired, settings, is_complete)
     problems = list(settings.problems)
@@ -57,7 +52,7 @@ def propose(lookup: Lookup, task: DataTask | None) -> Iterator[Reading]:
         tree,
         task,
         images,
-        lambda image: Annotated(image, _shapes(tree, paired[image], settings) if image in paired else [], None),
+        lambda image: Annotated(_shapes(tree.path(paired[image]), settings) if image in paired else [], None),
         is_for_boxes=True,
         problems=problems,
         source="YOLO text files",
@@ -70,9 +65,7 @@ def propose(lookup: Lookup, task: DataTask | None) -> Iterator[Reading]:
 
 def _hold_boxes(tree: Tree, paired: dict[str, str]) -> bool:
     """Text files that are named after images may as well be captions."""
-    files = list(paired.values())
-    starts = (read_start(tree.path(file)) for file in files[:: len(files) // _FILES_SAMPLED + 1])
-    return any(map(_BOX_START.search, starts))
+    return any(_BOX_START.search(read_start(tree.path(file))) for file in spread(list(paired.values()), _FILES_SAMPLED))
 
 
 def _label_file(image: str) -> str | None:
@@ -82,22 +75,21 @@ def _label_file(image: str) -> str | None:
     return file if os.path.isfile(file) else None  # noqa: PTH113 (a Path for each of many files is slow)
 
 
-def _images(tree: Tree, paired: dict[str, str], settings: Settings, is_complete: bool) -> dict[str, str | None]:
+def _images(tree: Tree, paired: dict[str, str], settings: Settings, is_complete: bool) -> list[str]:
     """An image without a text file shows no object, unless nothing around it has one."""
     if is_complete:
         labelled_parts = {settings.parts.get(image) for image in paired}
-        return {image: part for image, part in settings.parts.items() if part in labelled_parts}
+        return [image for image, part in settings.parts.items() if part in labelled_parts]
     labelled_folders = set(map(folder_of, paired))
     images = dict.fromkeys((*tree.images, *settings.parts))
-    return {image: tree.part(image) for image in images if folder_of(image) in labelled_folders}
+    return [image for image in images if folder_of(image) in labelled_folders]
 
 
-def _shapes(tree: Tree, file: str, settings: Settings) -> list[Shape]:
-    path = tree.path(file)
-    return [_shape(row, f"{path}, line {line}", tree, settings) for line, row in lines_of(path)]
+def _shapes(path: Path, settings: Settings) -> list[Shape]:
+    return [_shape(row, f"{path}, line {line}", settings) for line, row in lines_of(path)]
 
 
-def _shape(row: str, place: str, tree: Tree, settings: Settings) -> Shape:
+def _shape(row: str, place: str, settings: Settings) -> Shape:
     row = row.partition("#")[0].strip(",; \t")
     cells = re.split(r"\s*;\s*|\s*,\s+|\s+", row)
     first, *rest = cells if len(cells) > 1 else row.split(",")
@@ -108,9 +100,9 @@ def _shape(row: str, place: str, tree: Tree, settings: Settings) -> Shape:
     if max(values if is_outline else values[:4]) > _LARGEST_FRACTION:
         raise VitrailError(f"{place}: coordinates must be fractions of the image from 0 to 1, not pixels")
     index = number(first, place)
-    names = settings.names
+    names = settings.names.by_value
     if names and index not in names:
-        known = f"{tree.path(settings.file)} names {min(names)} to {max(names)}"
+        known = f"{settings.names.path} names {min(names)} to {max(names)}"
         raise VitrailError(f"{place}: there is no class {first}: {known}")
     if index < 0 or index % 1:
         raise VitrailError(f"{place}: there is no class {first}: classes are whole numbers from 0")

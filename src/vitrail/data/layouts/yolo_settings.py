@@ -1,7 +1,6 @@
 """YOLO's data.yaml: the class names, and where the images of each part are."""
 
 import os
-import posixpath
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,7 @@ import yaml
 
 from vitrail.data.labels import whole_number
 from vitrail.data.layouts.lookup import Lookup
-from vitrail.data.layouts.names import names_files, read_names
+from vitrail.data.layouts.names import Names, names_files, read_names
 from vitrail.data.layouts.text import lines_of, read_bytes
 from vitrail.data.layouts.tree import YAML_SUFFIXES, Tree, name_of, suffix_of
 from vitrail.data.layouts.words import part_named
@@ -24,8 +23,8 @@ _MOST_CLASSES = 100_000
 @dataclass
 class Settings:
     file: str
-    names: dict[int, str]
-    has_keypoints: bool
+    names: Names
+    has_keypoints: bool = False
     parts: dict[str, str] = field(default_factory=dict)  # of each image that it lists
     lists: list[str] = field(default_factory=list)  # the text files that it refers to
     problems: list[str] = field(default_factory=list)
@@ -47,7 +46,7 @@ def read_settings(lookup: Lookup) -> Settings | None:
                 raise
             continue
         if "names" in document or "nc" in document or (is_expected and "train" in document):
-            settings = Settings(file, _names(document, path, tree), "kpt_shape" in document)
+            settings = Settings(file, Names(path, _names(document, path, tree)), "kpt_shape" in document)
             if not is_above:  # the user has chosen one part's folder
                 _find_parts(document, settings, lookup)
             return settings
@@ -139,16 +138,13 @@ def _images(target: Path, settings: Settings, lookup: Lookup) -> list[str]:
     file = (target.relative_to(root) if is_inside else target).as_posix()
     if not target.is_dir():
         settings.lists.append(file)
-        return [image for _, line in lines_of(target) for image in _listed(line, file, lookup)]
+        names = [line for _, line in lines_of(target)]
+        if not is_inside:  # such a list has its images beside it
+            names = [name if name.startswith(("/", ".")) else f"./{name}" for name in names]
+        return [image for name in names for image in lookup.find(name, file)]
     if is_inside:
         start = "" if target == root else file + "/"
         return [image for image in lookup.tree.images if image.startswith(start)]
     found = ("/".join((file, *folders, name)) for folders, name in listing(target))
     images = [image for image in found if suffix_of(image) in IMAGE_SUFFIXES]
     return [image.removeprefix(root.as_posix() + "/") for image in images]
-
-
-def _listed(name: str, file: str, lookup: Lookup) -> list[str]:
-    if posixpath.isabs(file) and not name.startswith(("/", ".")):  # a list outside the root has its images beside it
-        name = "./" + name
-    return lookup.find(name, file)

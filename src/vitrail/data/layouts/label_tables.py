@@ -17,18 +17,8 @@ from vitrail.errors import UsageError, VitrailError
 
 _LABEL_HEADINGS = (
     *("label", "labelname", "classname", "class", "classes", "category", "categories", "tag", "target"),
-    *(
-        "labelid",
-        "classid",
-        "categoryid",
-        "classindex",
-        "diagnosis",
-        "dx",
-        "species",
-        "breed",
-        "choice",
-        "findinglabel",
-    ),
+    *("labelid", "classid", "categoryid", "classindex"),
+    *("diagnosis", "dx", "species", "breed", "choice", "findinglabel"),
 )
 _PLURAL_HEADINGS = ("labels", "tags", "classes", "categories", "targets", "attributes", "genres")
 _CAPTION_HEADINGS = ("caption", "text", "description", "sentence", "comment", "prompt")
