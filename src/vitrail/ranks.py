@@ -53,8 +53,11 @@ class Ranks:
         dist.all_gather_object(values, value)
         return values
 
-    def share(self, work: Callable[[Iterable[T]], Iterator[R]], items: Iterable[T]) -> Iterator[R]:
-        """`work(items)`, one result an item, with each item done by one rank. Every rank gets all, in order."""
+    def share(self, work: Callable[[Any], Iterator[R]], items: Iterable[T]) -> Iterator[R]:
+        """`work(items)`, one result an item, with each item done by one rank. Every rank gets all, in order.
+
+        If `items` is a sequence, `work` gets one too.
+        """
         if self.count == 1:
             yield from work(items)
             return

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from vitrail import seals
 from vitrail.data.labels import some
+from vitrail.data.npy import arrays_that_are_no_pictures
 from vitrail.data.video import VIDEO_SUFFIXES, import_av, is_video
 from vitrail.errors import VitrailError
 from vitrail.outputs import DRAWINGS_MARKER, MODEL_DESCRIPTION, MODEL_MARKER
@@ -17,7 +18,7 @@ log = logging.getLogger(__name__)
 
 IMAGE_SUFFIXES = frozenset(
     {".jpg", ".jpeg", ".jpe", ".jfif", ".mpo", ".png", ".apng", ".webp", ".avif", ".heic", ".heif", ".hif"}
-    | {".tif", ".tiff", ".gif", ".bmp", ".jp2", ".j2k", ".ppm", ".pgm", ".pbm", ".pnm"}
+    | {".tif", ".tiff", ".gif", ".bmp", ".jp2", ".j2k", ".ppm", ".pgm", ".pbm", ".pnm", ".npy"}
 )
 FOLDER_LABELS = ".vitrail-labels.json"  # beside class folders: the labels that cannot be the names of folders
 SYSTEM_FOLDERS = frozenset({"__macosx", "__pycache__", "@eadir", "$recycle.bin", "system volume information"})
@@ -60,9 +61,9 @@ def find_inputs(
 
 def walk(folder: Path, suffixes: Collection[str] = IMAGE_SUFFIXES) -> Iterator[Path]:
     """The files below `folder` that have one of the lower-case `suffixes`."""
-    for folders, name in listing(folder):
-        if _suffix(name) in suffixes:
-            yield folder.joinpath(*folders, name)
+    files = ["/".join((*folders, name)) for folders, name in listing(folder) if _suffix(name) in suffixes]
+    no_pictures = arrays_that_are_no_pictures(folder, files)
+    return (folder / file for file in files if file not in no_pictures)
 
 
 def listing(folder: Path) -> Iterator[tuple[tuple[str, ...], str]]:
@@ -89,7 +90,7 @@ def _not_empty(files: list[Path], folder: Path) -> list[Path]:
         return files
     if any(seals.is_drawing(file) for file in folder.rglob("*.png") if file.is_file()):
         raise VitrailError(f"{folder} holds no images but vitrail's own drawings: to read those, name each file")
-    raise VitrailError(f"{folder} holds no images (JPEG, PNG, WebP, AVIF, HEIC, TIFF, GIF or BMP)")
+    raise VitrailError(f"{folder} holds no images (JPEG, PNG, WebP, AVIF, HEIC, TIFF, GIF, BMP or .npy)")
 
 
 def _is_directory(path: Path) -> bool:
@@ -101,7 +102,7 @@ def _listing(path: str, folders: tuple[str, ...], real_paths: tuple[str, ...]) -
     held = _read_folder(path)
     visible = _visible(held)
     if folders and _is_model_folder(held):
-        if any(_suffix(entry.name) in IMAGE_SUFFIXES for entry in visible):
+        if any(_suffix(entry.name) in IMAGE_SUFFIXES - {".npy"} for entry in visible):
             log.warning("Skipped the images in %s, which is a model's folder", path)
         return
     for entry in visible:

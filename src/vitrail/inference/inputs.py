@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from vitrail.data.decode import ImageLike, is_one_image
+from vitrail.data.decode import ImageLike, image_size, is_one_image
 from vitrail.data.scan import find_inputs
 from vitrail.data.video import is_video, read_frames
 from vitrail.errors import UnreadableImage, UsageError
@@ -48,7 +48,9 @@ def make_request(labels: Sequence[str] | None, threshold: float | None) -> Reque
 def predict_each(runner: Runner, images: Any, request: Request, every: int | None = None) -> Answers[Result]:
     for origin, result in _answer_each(partial(runner.predict, request=request), images, every, "Predicting"):
         if isinstance(result, Result):
-            result.path, result.frame_index, result.time = origin
+            result.path = origin.path
+            result.frame_index = origin.frame_index
+            result.time = origin.time
         yield origin, result
 
 
@@ -107,7 +109,7 @@ def _answer_video(work: Work[R], path: Path, every: int) -> Iterator[tuple[Origi
         nonlocal failure
         try:
             for frame in read_frames(path, every):
-                waiting.append((Origin(path, frame.index, frame.time), frame.progress))
+                waiting.append((Origin(path, frame.index, frame.time, image_size(frame.image)), frame.progress))
                 yield frame.image
         except UnreadableImage as error:
             failure = error.with_traceback(None)

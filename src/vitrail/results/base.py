@@ -10,14 +10,16 @@ from PIL import Image
 
 from vitrail.data.decode import open_to_show
 from vitrail.errors import UsageError
+from vitrail.spec import Size
 
 
 class Origin(NamedTuple):
-    """The file that an image came from, if any, and for a video the frame and its time in seconds."""
+    """The file that an image came from, if any, and for a video the frame's index, time and upright size."""
 
     path: Path | None
     frame_index: int | None = None
     time: float | None = None
+    size: Size | None = None
 
     def row(self) -> dict[str, Any]:
         """What starts a row of `predict --json`."""
@@ -38,7 +40,7 @@ class Annotation:
 
 @dataclass(eq=False)
 class Result:
-    """The answer for one image. Its fields are those of its `Origin`."""
+    """The answer for one image. `path` is its file, if any. A video's frame has an index, and a time in seconds."""
 
     path: Path | None = field(default=None, kw_only=True)
     frame_index: int | None = field(default=None, kw_only=True)

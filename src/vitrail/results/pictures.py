@@ -10,7 +10,7 @@ from PIL import Image
 
 from vitrail.data.decode import open_to_show
 from vitrail.data.video import VideoFrame, is_video, read_frames
-from vitrail.errors import UsageError
+from vitrail.errors import UnreadableImage, UsageError
 from vitrail.results.base import Origin
 from vitrail.results.figures import save_png
 from vitrail.results.files import mirrored
@@ -35,7 +35,9 @@ class Originals:
         if not self._last or self._last[0].path != origin.path or self._last[1].index >= origin.frame_index:
             self.close()
             self._frames = self._open.enter_context(closing(read_frames(origin.path, self._every)))
-        frame = next(frame for frame in self._frames if frame.index == origin.frame_index)
+        frame = next((frame for frame in self._frames if frame.index == origin.frame_index), None)
+        if frame is None:
+            raise UnreadableImage(f"cannot read {origin.path}: it changed while it was being read")
         self._last = origin, frame
         return frame
 

@@ -114,14 +114,13 @@ class Writers:
         assert origin.path
         if self._dataset or self._coco:
             annotation = result.annotation(self._top)  # first, since it refuses a result that has none
-            source = self._originals.image(origin)
         if self._dataset:
-            self._dataset.add(origin, source, annotation)
+            self._dataset.add(origin, self._originals.image(origin), annotation)
         self._pictures.add(origin, result, self._originals, self._preprocess)
         if self._coco and self._targets.output:
             name = relative_name(origin.path, self._targets.output.parent).as_posix()
             details = {key: value for key, value in origin.row().items() if key != "path"}
-            self._coco.add(name, image_size(source), annotation, details)
+            self._coco.add(name, origin.size or image_size(origin.path), annotation, details)
 
 
 def _is_inside(path: Path, folder: Path | None) -> bool:
