@@ -45,6 +45,8 @@ class Result:
     path: Path | None = field(default=None, kw_only=True)
     frame_index: int | None = field(default=None, kw_only=True)
     time: float | None = field(default=None, kw_only=True)
+    # "area" or "view", where a segmenter or a detector had to choose how to read a picture of another size, or was told
+    read_as: str | None = field(default=None, kw_only=True)
 
     def records(self, top: int | None = None) -> list[dict[str, Any]]:
         """At most `top` predictions, best first, each with `index`, `label` and `score`, ready for JSON."""
@@ -52,7 +54,8 @@ class Result:
 
     def row(self, top: int | None = None) -> dict[str, Any]:
         """What `predict --json` prints after the image's path."""
-        return {"predictions": self.records(top)}
+        row = {"predictions": self.records(top)}
+        return {"read_as": self.read_as, **row} if self.read_as else row
 
     def lines(self, top: int | None = None) -> list[str]:
         """What `predict` prints after the image's path."""
