@@ -78,6 +78,9 @@ class Learner(nn.Module):
         """
         return measure(self.runner(), self.dataset, self.dataset.val, self.job.holdout.copies.groups)
 
+    def finish(self, figures: Mapping[str, Any]) -> None:
+        """Complete `spec` for the weights that are kept, whose figures these are. Only the first rank does."""
+
     def illustrate(self, folder: Path, figures: Mapping[str, Any]) -> None:
         """Draw pictures of the finished model and its figures, by default a few answers. Only the first rank does."""
         if not self.examples:

@@ -190,6 +190,7 @@ def _check_memory(learner: Learner) -> None:
 
 
 def _write(learner: Learner, seen: Seen, state: State, figures: dict[str, Any], folder: RunFolder) -> None:
+    learner.finish(state.best_figures)
     replace(learner.checkpoint(), seen=seen.to_bytes()).save(folder.path)
     folder.remove_pictures()
     draw_curves(state.history, learner.metric, folder.path / "curves.png")
