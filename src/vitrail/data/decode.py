@@ -73,31 +73,21 @@ class Picture:
         return np.array(change(self.image))
 
 
-def open_image(
-    source: ImageLike, at_least: Size | None = None, preprocess: Preprocess | PixelRange | None = None
-) -> Picture:
+def open_image(source: ImageLike, at_least: Size | None = None, preprocess: Preprocess | None = None) -> Picture:
     """Decode a picture for the model whose `preprocess` this is, or else for any RGB model.
 
     A large photo may be decoded reduced, but never to under twice `at_least`.
     """
-    if not isinstance(preprocess, Preprocess):
-        preprocess = Preprocess(pixel_range=preprocess)
+    preprocess = preprocess or Preprocess()
     if not preprocess.is_rgb:
         return _open_channels(source, preprocess)
     pixel_range = preprocess.pixel_range
     return _open(source, at_least, pixel_range, partial(to_8_bits, pixel_range=pixel_range))
 
 
-def open_to_show(
-    source: ImageLike,
-    at_least: Size | None = None,
-    preprocess: Preprocess | PixelRange | None = None,
-    pixel_range: PixelRange | None = None,
-) -> Picture:
+def open_to_show(source: ImageLike, at_least: Size | None = None, preprocess: Preprocess | None = None) -> Picture:
     """As `open_image`, for a drawing. Without a model's range, deep pixels are scaled so that they can be seen."""
-    if not isinstance(preprocess, Preprocess):
-        preprocess = Preprocess(pixel_range=preprocess or pixel_range)
-    if preprocess.pixel_range or not preprocess.is_rgb:
+    if preprocess and (preprocess.pixel_range or not preprocess.is_rgb):
         return open_image(source, at_least, preprocess)
     return _open(source, at_least, None, to_visible)
 
