@@ -232,6 +232,8 @@ def test_pytorch_runs_a_graph_that_openvino_cannot(folder, tmp_path, monkeypatch
 
     expected = scores(folder)
     monkeypatch.setenv("VITRAIL_CACHE", str(tmp_path))
+    if step.endswith("import_model"):
+        scores(folder)  # only a graph from the cache is imported
     monkeypatch.setattr(step, fail)
     np.testing.assert_allclose(scores(folder), expected, atol=0.05 if has_bf16() else 1e-5)
     assert caplog.messages[-1].startswith("PyTorch runs") and caplog.messages[-1].endswith(": no such operation")

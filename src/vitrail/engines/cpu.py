@@ -17,7 +17,7 @@ from vitrail.checkpoints import Checkpoint
 from vitrail.engines.base import Engine, Outputs, warn_of_fallback
 from vitrail.engines.gelu import use_polynomial_gelu
 from vitrail.engines.int8 import use_fastest_int8_kernels
-from vitrail.engines.runtime import core, load, new_request, ov
+from vitrail.engines.runtime import core, load, new_request, offer, ov
 from vitrail.errors import VitrailError
 from vitrail.spec import Spec, to_json
 from vitrail.threads import quota, within_quota
@@ -57,7 +57,7 @@ class OpenVINOEngine(Engine):
         processor = core().get_property("CPU", "FULL_DEVICE_NAME"), np.show_config("dicts")["SIMD Extensions"]
         parts = checkpoint.identity, to_json(checkpoint.spec), method, self.number_type, ov.__version__, processor
         key = repr(parts) if checkpoint.identity else None
-        self.blob = cached(key, lambda: _as_blob(self._compile(checkpoint, method)), _write_blob, _read_blob)
+        self.blob = cached(key, lambda: self._make_blob(checkpoint, method), _write_blob, _read_blob)
 
     def run(self, pixels: Iterable[np.ndarray]) -> Iterator[Outputs]:
         pixels = iter(pixels)
@@ -79,6 +79,11 @@ class OpenVINOEngine(Engine):
             "ENABLE_CPU_PINNING": False,
             "CPU_RUNTIME_CACHE_CAPACITY": _KERNELS_KEPT,
         }
+
+    def _make_blob(self, checkpoint: Checkpoint, method: str) -> np.ndarray:
+        compiled = self._compile(checkpoint, method)
+        offer(self, compiled, self._settings("LATENCY"))
+        return np.frombuffer(compiled.export_model().getbuffer(), np.uint8)
 
     def _compile(self, checkpoint: Checkpoint, method: str) -> ov.CompiledModel:
         """The method's graph, after checking it against the module."""
@@ -127,10 +132,6 @@ def _without_garbage_collection() -> Iterator[None]:
     finally:
         gc.unfreeze()
         gc.enable()
-
-
-def _as_blob(compiled: ov.CompiledModel) -> np.ndarray:
-    return np.frombuffer(compiled.export_model().getbuffer(), np.uint8)
 
 
 def _batch_size(spec: Spec, method: str) -> int:

@@ -18,9 +18,10 @@ sys.modules["openvino_telemetry"] = None  # type: ignore[assignment]
 import openvino as ov  # noqa: E402
 import openvino.opset13 as ops  # noqa: E402
 
-__all__ = ["core", "load", "new_request", "ops", "ov"]
+__all__ = ["core", "load", "new_request", "offer", "ops", "ov"]
 
 _loaded: WeakKeyDictionary[object, dict[str, ov.CompiledModel]] = WeakKeyDictionary()
+_offered: WeakKeyDictionary[object, dict[str, ov.CompiledModel]] = WeakKeyDictionary()
 _alive: WeakSet[ov.Core | ov.CompiledModel | ov.InferRequest] = WeakSet()
 _threads_are_lost = False
 
@@ -38,11 +39,17 @@ def load(owner: object, blob: Any, settings: dict[str, object]) -> ov.CompiledMo
     """The exported graph in the array `blob`, ready to run. It stays loaded until a fork, or the end of `owner`."""
     graphs = _loaded.setdefault(owner, {})
     key = repr(settings)
+    offered = _offered.pop(owner, {})
     if (graph := graphs.get(key)) is None:
-        graph = core().import_model(ov.Tensor(blob, shared_memory=True), "CPU", settings)
+        graph = offered.get(key) or core().import_model(ov.Tensor(blob, shared_memory=True), "CPU", settings)
         graphs[key] = graph
         _alive.add(graph)
     return graph
+
+
+def offer(owner: object, graph: ov.CompiledModel, settings: dict[str, object]) -> None:
+    """Keep a graph that has just been compiled until the next `load`, which uses it if its settings are the same."""
+    _offered[owner] = {repr(settings): graph}
 
 
 def new_request(graph: ov.CompiledModel) -> ov.InferRequest:
@@ -54,6 +61,7 @@ def new_request(graph: ov.CompiledModel) -> ov.InferRequest:
 def _stop_before_fork() -> None:
     """Threads do not survive a fork, so OpenVINO ends them first. Each process starts it again when it needs it."""
     _loaded.clear()
+    _offered.clear()
     if core.cache_info().currsize:
         core().set_property({"FORCE_TBB_TERMINATE": True})
         core.cache_clear()
