@@ -7,13 +7,15 @@ import pytest
 import timm
 import torch
 from PIL import Image
-from support import cli, noise_image, randomise
+from support import cli, noise_image, randomise, tiny_model
 
 import vitrail
 from vitrail.checkpoints import Checkpoint, open_checkpoint
+from vitrail.engines.pytorch import TorchEngine
 from vitrail.engines.runtime import core
 from vitrail.errors import UsageError, VitrailError
 from vitrail.export import export
+from vitrail.inference.runner import Runner
 from vitrail.nn import build
 from vitrail.seals import sealed_name
 from vitrail.spec import (
@@ -31,6 +33,7 @@ from vitrail.spec import (
 )
 
 LABELS = ("=cat", 'a "<dog>" & bone', "鳥\n")
+METADATA = ("labels", "preprocess", "head", "precision")
 VIT = ViTSpec(width=32, depth=2, heads=2, patch=8, grid=(4, 4))
 SWIN = SwinSpec(width=16, depths=(2, 2), heads=(1, 2), windows=(4, 4))
 RESNET = ResNetSpec(depths=(1, 1, 1, 1), bottleneck=False)
@@ -63,8 +66,28 @@ def run_elsewhere(path, pixels):
         model = core().read_model(path)
         results = core().compile_model(model, "CPU", {"INFERENCE_PRECISION_HINT": "f32"})({"images": pixels})
         outputs = {port.any_name: array for port, array in results.items()}
-        metadata = {name: model.get_rt_info(["vitrail", name]).astype(str) for name in ("labels", "preprocess")}
+        metadata = {name: model.get_rt_info(["vitrail", name]).astype(str) for name in METADATA}
     return outputs, {name: json.loads(value) for name, value in metadata.items()}
+
+
+def assert_served_alike(checkpoint, path, predicts=True, embeds=False):
+    """`vitrail.load` opens the export, and from a picture to its result it does what the model does."""
+    picture = noise_image(50, 71)
+    served = vitrail.load(path, precision="fp32")
+    source = vitrail.Model(Runner(checkpoint, "cpu", "fp32", make_engine=on_pytorch))
+    if embeds:
+        np.testing.assert_allclose(served.embed(picture), source.embed(picture), atol=1e-4)
+    if predicts:
+        options = {"threshold": 0.0} if checkpoint.spec.task == "detect" else {}
+        found = served.predict(picture, **options)
+        wanted = source.predict(picture, **options)
+        assert served.labels == source.labels
+        for field in {"classify": ["scores"], "segment": ["mask"], "detect": ["boxes", "scores"]}[source.spec.task]:
+            np.testing.assert_allclose(getattr(found, field), getattr(wanted, field), atol=1e-3)
+
+
+def on_pytorch(checkpoint, *settings):
+    return TorchEngine(checkpoint.module(), checkpoint.spec.preprocess, *settings)
 
 
 FILES = pytest.mark.parametrize(("format", "name"), [("onnx", "model.onnx"), ("openvino", "model.xml")])
@@ -84,13 +107,23 @@ def test_a_batch_of_four_runs_in_another_program(tmp_path, backbone, format, nam
     assert tuple(metadata["labels"]) == LABELS
     assert metadata["preprocess"].items() >= {"size": [32, 64], "fit": "crop", "crop_fraction": 0.8}.items()
     assert all(sealed_name(path.name) for path in tmp_path.glob(".*"))  # no draft is left
+    assert_served_alike(checkpoint, tmp_path / name, embeds=True)
 
 
-def test_a_bare_resnet_embeds_at_any_size(tmp_path):
-    checkpoint, pixels = made(RESNET, head=None, size=None), batch((45, 70))
-    export(checkpoint, tmp_path / "model.onnx", "onnx")
-    embeddings = run_elsewhere(tmp_path / "model.onnx", pixels)[0]["embeddings"]
-    np.testing.assert_allclose(embeddings, answers(checkpoint.module(), pixels), atol=1e-4)
+@FILES
+def test_a_resnet_segmenter_takes_any_size(tmp_path, format, name):
+    checkpoint = made(RESNET, SegmenterSpec(widths=(8, 8), dilations=(1,)), size=None)
+    export(checkpoint, tmp_path / name, format)
+    for size in (45, 70), (64, 32), (9, 20):
+        logits = run_elsewhere(tmp_path / name, batch(size))[0]["logits"]
+        np.testing.assert_allclose(logits, answers(checkpoint.module(), batch(size)), atol=1e-4, rtol=1e-4)
+
+
+def test_a_single_output_is_described_as_a_sigmoid(tmp_path):
+    vitrail.load(tiny_model(tmp_path / "ours", labels=["cat"])).export(tmp_path / "model.xml", "openvino")
+    metadata = run_elsewhere(tmp_path / "model.xml", batch((32, 32)))[1]
+    assert metadata["head"]["multi_label"] is True
+    assert metadata["precision"] == "fp32"
 
 
 TASKS = {
@@ -116,6 +149,7 @@ def test_every_task(tmp_path, backbone, head, names, format, name):
     assert list(outputs) == names
     for output, wanted in zip(outputs.values(), expected if len(names) > 1 else [expected], strict=True):
         np.testing.assert_allclose(output, wanted, atol=1e-4, rtol=1e-4)
+    assert_served_alike(checkpoint, tmp_path / name, predicts=names != ["embeddings"], embeds=names == ["embeddings"])
 
 
 def test_a_transformer_needs_a_size(tmp_path):

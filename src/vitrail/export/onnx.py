@@ -83,8 +83,8 @@ def _convert_part(portable: Portable, part: Part) -> onnx.ModelProto:
 
 
 def _round_to_uint8(x: Any) -> Any:
-    scale = ops.Constant(value_float=1.0)
-    zero_point = ops.Constant(value=onnx.numpy_helper.from_array(np.array(0, np.uint8)))
+    scale: Any = ops.Constant(value_float=1.0)
+    zero_point: Any = ops.Constant(value=onnx.numpy_helper.from_array(np.array(0, np.uint8)))
     return ops.DequantizeLinear(ops.QuantizeLinear(x, scale, zero_point), scale, zero_point)
 
 
