@@ -163,3 +163,40 @@ def test_masks_that_share_only_a_number_with_their_photos(make, photo, mask):
 def test_a_class_without_masks_is_still_a_class(make):
     root = make("good/0.jpg", "bad/1.jpg", **{"bad/1_gt.png": band(8, 24)})
     assert read_dataset(root).labels == ("bad", "good")
+
+
+def test_masks_in_a_folder_of_any_name_with_names_of_their_own(make):
+    root = make("a/s1.png", "a/s2.png", **{f"b/o{n}.png": band(8, 24, 2) for n in "12"})
+    assert [sample.mask for sample in read_dataset(root).train] == [root / "b/o1.png", root / "b/o2.png"]
+
+
+def test_two_folders_of_masks_for_different_photos_are_no_classes(make):
+    root = make("images/a.jpg", "images/b.jpg", **{"gt_fine/a.png": band(8, 24), "gt_coarse/b.png": band(8, 24)})
+    assert read_dataset(root).labels == ("background", "foreground")
+
+
+def test_data_yaml_names_the_classes_of_masks(make):
+    settings = "train: images/x\nval: images/y\nnames: {0: soil, 1: leaf}"
+    masks = {"masks/x/a.png": band(8, 24, 1), "masks/y/b.png": band(8, 24, 1)}
+    report = check(make("images/x/a.jpg", "images/y/b.jpg", **masks, **{"data.yaml": settings}))
+    assert [report[key] for key in ("labels", "train", "val", "problems")] == [["soil", "leaf"], 1, 1, []]
+
+
+def test_a_table_of_masks_and_classes_needs_a_task(make):
+    table = "image,mask,label\na/0.png,b/7.png,cat\na/1.png,b/8.png,dog"
+    root = make("a/0.png", "a/1.png", **{"b/7.png": band(8, 24), "b/8.png": band(8, 24), "data.csv": table})
+    with pytest.raises(UsageError, match=r"--task classify.*--task segment"):
+        read_dataset(root)
+    assert read_dataset(root, "classify").labels == ("cat", "dog")
+
+
+def test_a_table_pairs_plain_photos_with_their_masks(make):
+    files = {"a/0.png": painted(0), "a/1.png": painted(1), "b/7.png": band(8, 24), "b/8.png": band(8, 24)}
+    root = make(**files, **{"data.csv": "before,after\na/0.png,b/8.png\na/1.png,b/7.png"})
+    assert [sample.mask for sample in read_dataset(root).train] == [root / "b/8.png", root / "b/7.png"]
+
+
+def test_drawings_that_a_table_labels_are_no_masks(make):
+    table = "file,label\n" + "".join(f"{name}_{n}.png,{name}\n" for name in ("bar", "cat") for n in "12")
+    root = make("cat_1.png", "cat_2.png", **{"bar_1.png": band(8, 24), "bar_2.png": band(8, 24), "labels.csv": table})
+    assert len(read_dataset(root).train) == 4

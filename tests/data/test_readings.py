@@ -331,3 +331,10 @@ def test_many_whole_numbers_with_gaps_need_a_task(make):
     table = "file,age\n" + "".join(f"{n}.jpg,{20 + 3 * n}\n" for n in range(24))
     with pytest.raises(UsageError, match="classes or values"):
         read_dataset(make(*photos("faces", 24), **{"people.csv": table}))
+
+
+def test_lists_in_json(make):
+    root = make("a.jpg", "b.jpg", **{"boxes.json": '{"a.jpg": [1, 2, 3, 4], "b.jpg": [2, 3, 4, 5]}'})
+    assert read_dataset(root).task == "unlabelled"
+    make(**{"captions.json": '{"a.jpg": ["a cat", "a pet"], "b.jpg": ["a dog"]}'})
+    assert [sample.caption for sample in read_dataset(root).train] == ["a cat", "a pet", "a dog"]

@@ -91,7 +91,7 @@ def _best_for_model(readings: list[Reading], model_labels: Sequence[str]) -> lis
 
 def _choices(tied: list[Reading]) -> dict[str, Reading]:
     """The readings that an option can tell apart, by that option."""
-    choices = {}
+    choices: dict[str, Reading] = {}
     for task in dict.fromkeys(reading.task for reading in tied):
         rivals = [reading for reading in tied if reading.task == task]
         if all(reading.option for reading in rivals):

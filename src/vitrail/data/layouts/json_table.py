@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +27,7 @@ def json_as_csv(path: Path) -> str:
     except (VitrailError, ValueError, RecursionError):  # the file is then reported as unused
         return ""
     text = io.StringIO()
-    csv.writer(text).writerows(map(_cell, row) for row in _rows(document))
+    csv.writer(text).writerows(each for row in _rows(document) for each in _unnested(row))
     return text.getvalue()
 
 
@@ -38,8 +39,17 @@ def _rows(document: Any) -> list[Any]:
         return []
     if all(part_named(key) and isinstance(names, list) for key, names in document.items()):
         return [("file", "split"), *((name, part) for part, names in document.items() for name in names)]
-    return list(document.items())
+    holds_numbers = any(isinstance(value, list) and not _are_texts(value) for value in document.values())
+    return [] if holds_numbers else list(document.items())  # they could be boxes as well as labels
 
 
-def _cell(value: object) -> object:
-    return ";".join(map(str, value)) if isinstance(value, list) else value
+def _unnested(row: Sequence[Any]) -> list[Sequence[Any]]:
+    """A list of labels or captions becomes a row for each."""
+    for column, cell in enumerate(row):
+        if _are_texts(cell):
+            return [[*row[:column], text, *row[column + 1 :]] for text in cell or [""]]
+    return [row]
+
+
+def _are_texts(value: object) -> bool:
+    return isinstance(value, list) and all(isinstance(each, str) for each in value)

@@ -9,8 +9,9 @@ from vitrail.data.dataset import Dataset, DataTask, Sample
 from vitrail.data.labels import natural_order, some
 from vitrail.data.layouts import box_table
 from vitrail.data.layouts.class_labels import are_amounts, are_measurements, are_numbers, classified, split_cells
+from vitrail.data.layouts.mask_files import Masks
 from vitrail.data.layouts.reading import Evidence, Loaded, Notes, Reading
-from vitrail.data.layouts.table import Row, Table, is_label_table, listed_part
+from vitrail.data.layouts.table import Row, Table, has_image_suffix, is_label_table, listed_part
 from vitrail.data.layouts.text import plain
 from vitrail.data.layouts.tree import Tree, name_of, stem_of, suffix_of
 from vitrail.errors import UsageError, VitrailError
@@ -38,15 +39,22 @@ class _Group:
     images: set[str]
 
 
-def propose(tree: Tree, tables: list[Table], task: DataTask | None, has_masks: bool) -> Iterator[Reading]:
+def propose(tree: Tree, tables: list[Table], task: DataTask | None, masks: Masks) -> Iterator[Reading]:
+    tables = [table for table in tables if table.file not in masks.tables or _has_classes_too(table)]
     groups = _groups(tree, [table for table in tables if tree.chosen in (None, table.file)], task)
     if any(is_label_table(group.tables[0].file) for group in groups):
         for group in groups:
             if not is_label_table(group.tables[0].file) and group.task != "detect":
                 group.evidence = Evidence.HINT
     for group in groups:
-        if group.task != "segment" or not has_masks:
+        if group.task != "segment" or not masks.of_photo:
             yield _reading(tree, group, asks_about_numbers=task is None)
+
+
+def _has_classes_too(table: Table) -> bool:
+    """In a table of masks, the column named label may be that of the masks."""
+    column = table.column(_LABEL_HEADINGS)
+    return column is not None and not any(has_image_suffix(row.cells[column]) for row in table.rows)
 
 
 def _groups(tree: Tree, tables: list[Table], task: DataTask | None) -> list[_Group]:
@@ -70,9 +78,9 @@ def _belongs(table: Table, images: set[str], kind: tuple[DataTask, Evidence], gr
     first = group.tables[0]
     if kind != (group.task, group.evidence) or is_label_table(table.file) != is_label_table(first.file):
         return False
-    are_alike = table.header == first.header or (listed_part(table.file) and listed_part(first.file))
+    are_alike = table.header == first.header or bool(listed_part(table.file) and listed_part(first.file))
     are_alike = are_alike or name_of(table.file) == name_of(first.file)
-    return is_label_table(table.file) or (bool(are_alike) and 2 * len(images & group.images) < len(images))
+    return is_label_table(table.file) or (are_alike and 2 * len(images & group.images) < len(images))
 
 
 def _kind(tree: Tree, table: Table, is_expected: bool, task: DataTask | None) -> tuple[DataTask, Evidence] | None:
@@ -171,7 +179,7 @@ def _load_labels(
 ) -> Loaded:
     written: dict[str, list[str]] = {image: [] for image in images}
     cells = []
-    headings = set()
+    headings: set[str] = set()
     for table in tables:
         column = None if _is_roboflows(table) else _column(table, _LABEL_HEADINGS)
         if column is None:

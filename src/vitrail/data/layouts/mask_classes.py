@@ -1,7 +1,7 @@
 """What the values in masks mean. This is decided for all masks of a data set at once."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -59,6 +59,7 @@ def _counts(pixels: np.ndarray) -> Counter[int]:
 def mask_classes(masks: list[Survey], names: Names, notes: Notes) -> tuple[Dataset, list[tuple[int, ...]]]:
     """A data set, without samples, that can read these masks, and the classes that each of them holds."""
     labels = Numbering()
+    meaning: Mapping[int, str | None]
     if _are_in_colour(masks, names):
         by_colour = _name_colours(masks, names, notes)
         colours = tuple(by_colour)

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import product
 from typing import NamedTuple
 
 from vitrail.data.dataset import DataTask
@@ -11,7 +12,7 @@ from vitrail.data.layouts.lookup import pair
 from vitrail.data.layouts.mask_looks import are_masks_of, look_like_masks, sample_looks, share_colours
 from vitrail.data.layouts.names import names_files
 from vitrail.data.layouts.tree import Tree, by_folder, folder_of, name_of, suffix_of
-from vitrail.data.layouts.words import IMAGE_WORDS, MASK_WORDS, is_generic, split_name, words
+from vitrail.data.layouts.words import IMAGE_WORDS, MASK_WORDS, PARTS, is_generic, split_name, words
 from vitrail.data.masks import LOSSY_SUFFIXES
 
 _MASK_WORD = "masks?|labels?|seg|segmentation|gt|groundtruth|annotation|anno?t?|manual|trimap|gtfine|gtcoarse"
@@ -29,6 +30,7 @@ _PHOTO_FOLDER = re.compile("im(age|g)|photo|pic|scan|frame|slice|tile|raw|orig|s
 _DIGITS = re.compile(r"\d+")
 _NUMBER = "<number>"  # stands for the digits in a pattern of names
 _COUNTER = re.compile(r"[a-z]*[\W_]*\d+")
+_MOST_FOLDERS = 6  # photos and masks in three parts
 _MOST_NAMESAKES = 4  # more files with one name are numbered photos in class folders
 
 
@@ -56,6 +58,9 @@ def find_masks(tree: Tree, task: DataTask | None) -> Masks:
         masks = _confirmed(tree, find_series(tree), task)
         if masks.files:
             break
+    may_be_class = task == "classify" and (masks.doubtful or not masks.is_named)
+    if may_be_class and len({tree.folder(photo).subject for photo in masks.of_photo}) < 2:
+        return Masks()  # the photos are one class, and these the other
     return masks
 
 
@@ -108,10 +113,12 @@ def _unnamed_series(tree: Tree) -> dict[Series, dict[str, str]]:
 
 
 def _numbered_series(tree: Tree) -> dict[Series, dict[str, str]]:
-    """Lossless files in a folder that has two patterns of names, such as 1_x.png and 1_y.png."""
+    """Lossless files that share only a number with a photo: 1_x.png beside 1_y.png, or a/x1.png and b/y1.png."""
     series: dict[Series, dict[str, str]] = defaultdict(dict)
     for folder, images in tree.image_folders.items():
-        if len({_DIGITS.sub(_NUMBER, tree.stems[image]) for image in images[:10] + images[-10:]}) == 2:
+        patterns = {_DIGITS.sub(_NUMBER, tree.stems[image]) for image in images[:10] + images[-10:]}
+        is_one_of_few = len(patterns) == 1 and 1 < len(tree.image_folders) <= _MOST_FOLDERS
+        if len(patterns) == 2 or (is_one_of_few and look_like_masks(tree, images, is_named=False)):
             for image in images:
                 pattern = _DIGITS.sub(_NUMBER, tree.stems[image])
                 series[Series(folder, pattern, suffix_of(image), False)][image] = tree.stems[image]
@@ -173,7 +180,6 @@ def _pairs(tree: Tree, series: Series, photos: dict[str, str], masks: dict[str, 
         (tree.stems.__getitem__, tree.stems.__getitem__),
         (tree.stems.__getitem__, masks.__getitem__),
         (lambda photo: _PHOTO_AFFIX.sub("", photos[photo], count=1), masks.__getitem__),
-        (tree.stems.__getitem__, lambda mask: _ANY_ENDING.sub("", masks[mask])),
     ]
     pairs: dict[str, str] = {}
     left = masks
@@ -197,20 +203,21 @@ def _pairs(tree: Tree, series: Series, photos: dict[str, str], masks: dict[str, 
 
 def _owners(tree: Tree, photos: dict[str, str], masks: dict[str, str]) -> dict[str, str]:
     """The photo of each mask, where a photo has several: masks/car/1.png, masks/1_car.png or 1/masks/car.png."""
-    by_name = defaultdict(list)
+    by_name: dict[tuple, list[str]] = defaultdict(list)  # under the name alone, and under the name with the subject
     by_subject = defaultdict(list)
     for photo, name in photos.items():
-        by_name[name].append(photo)
-        by_subject[tree.folder(photo).subject].append(photo)
+        part, subject = tree.folder(photo)
+        by_name[name, part, None].append(photo)
+        by_name[name, part, subject].append(photo)
+        by_subject[subject].append(photo)
     owners = {}
     for mask, name in masks.items():
         part, subject = tree.folder(mask)
-        found = by_name.get(name) or by_name.get(_ANY_ENDING.sub("", name), [])
-        found = [photo for photo in found if tree.part(photo) in (part, None)]
-        if subject in by_subject:  # masks/dog/1.png is not for cat/1.jpg
-            found = [photo for photo in found if tree.folder(photo).subject == subject]
-        if subject and len(by_subject) == len(photos):  # each photo has a folder of its own
-            found = found or by_subject.get(subject, [])
+        scope = subject if subject and subject in by_subject else None  # masks/dog/1.png is not for cat/1.jpg
+        keys = product((name, _ANY_ENDING.sub("", name)), (part, *(PARTS if part is None else [None])), [scope])
+        found = next((by_name[key] for key in keys if key in by_name), [])
+        if scope and len(by_subject) == len(photos):  # each photo has a folder of its own
+            found = found or by_subject[scope]
         if len(found) == 1:
             owners[mask] = found[0]
     return owners
@@ -236,12 +243,14 @@ def _signs_of_masks(tree: Tree, series: Series, pairs: dict[str, list[str]]) -> 
     sample = sample_looks(tree, [masks[0] for masks in pairs.values()])
     if any(looks.holds_indices for looks in sample):
         return 2
+    is_beside = folder_of(first) == folder_of(pairs[first][0])
+    says_photos = bool(_PHOTO_FOLDER.search(name_of(folder_of(first)).lower()) or names_files(tree))
     if _NUMBER in series.affix:  # circle_1.png may be a class beside square_1.png
-        return 1
-    if series.affix or folder_of(first) == folder_of(pairs[first][0]):
+        return int(is_beside or says_photos)
+    if series.affix or is_beside:
         return 2
     are_counted = all(_COUNTER.fullmatch(tree.stems[photo]) for photo in pairs)  # two classes share such names
-    names_fit = not are_counted or bool(_PHOTO_FOLDER.search(name_of(folder_of(first)).lower()) or names_files(tree))
+    names_fit = says_photos or not are_counted
     return series.is_named + names_fit + (not all(looks.is_on_white for looks in sample))
 
 

@@ -52,7 +52,7 @@ def class_of_each_mask(tree: Tree, kinds: Kinds) -> dict[str, str]:
     names = _class_names({kind: kind.folder for kind in distinct})
     if several and not names and _recur(distinct, kinds):
         names = _class_names({kind: kind.name for kind in distinct})
-    if not several and any(is_batch(name_of(folder)) for folder in set(map(folder_of, kind_of))):
+    if not several and not all(map(_may_name_class, set(map(folder_of, kind_of)))):
         names = {}
     examples = {names[kind]: mask for mask, kind in kind_of.items()} if names else {}
     are_binary = all(looks.is_binary for mask in examples.values() for looks in sample_looks(tree, [mask]))
@@ -101,6 +101,12 @@ def _class_names(words_of: dict[Kind, tuple[str, ...]]) -> dict[Kind, str]:
     own = {kind: [word for word in found if word not in shared] for kind, found in words_of.items()}
     names = {kind: " ".join(filter(is_telling, found)) for kind, found in own.items()}
     return names if all(names.values()) and 1 < len(set(names.values())) < IGNORED else {}
+
+
+def _may_name_class(folder: str) -> bool:
+    """As masks/car does, and neither masks/day1 nor gt_fine."""
+    name = name_of(folder)
+    return all(map(is_telling, words(name))) and not is_batch(name)
 
 
 def _repeat_each_other(tree: Tree, several: Kinds) -> bool:

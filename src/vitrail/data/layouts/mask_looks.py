@@ -38,7 +38,7 @@ def _looks_of(tree: Tree, file: str) -> Looks | None:
     try:
         with opened(tree.path(file)) as image:
             size = image.size
-            has_palette = image.mode == "P"
+            has_levels = image.mode not in ("P", "1")
             pixels = np.atleast_3d(np.asarray(image))[:: image.height // 64 + 1]
     except UnreadableImage:
         return None
@@ -51,6 +51,7 @@ def _looks_of(tree: Tree, file: str) -> Looks | None:
     colours = set(np.unique(values).tolist())
     _, coarse_counts = np.unique((pixels // step) @ weights, return_counts=True)
     is_blurred_white = len(colours) > 8 and pixels.max() >= 224 and ((pixels < 32) | (pixels >= 224)).mean() > 0.9
+    is_grey = has_levels and bool((pixels[..., :3] == pixels[..., :1]).all())
     return Looks(
         size=size,
         channels=pixels.shape[2],
@@ -58,7 +59,7 @@ def _looks_of(tree: Tree, file: str) -> Looks | None:
         flat=float((values[:, 1:] == values[:, :-1]).mean()) if size[0] > 1 else 1,
         plain=np.sort(coarse_counts)[-4:].sum() / values.size,
         has_small_values=pixels.dtype == np.uint8 or bool(np.isin(pixels, [*range(-1, 256), 65535]).all()),
-        holds_indices=not has_palette and image.mode != "1" and 0 < pixels[pixels != 255].max(initial=0) < 16,
+        holds_indices=is_grey and 0 < pixels[pixels != 255].max(initial=0) < 16,
         is_binary=len(colours - {0}) < 2 or bool(is_blurred_white),
         is_on_white=bool((pixels[:, [0, -1]] >= 224).all(2).mean() > 0.5),
     )

@@ -4,7 +4,7 @@ import re
 
 from vitrail.data.layouts.lookup import Lookup
 from vitrail.data.layouts.mask_files import Masks
-from vitrail.data.layouts.mask_looks import look_like_masks
+from vitrail.data.layouts.mask_looks import are_masks_of, look_like_masks
 from vitrail.data.layouts.table import TABLE_SUFFIXES, Table, has_image_suffix, read_rows, sniff
 from vitrail.data.layouts.text import read_start
 from vitrail.data.layouts.words import MASK_WORDS, words
@@ -48,7 +48,7 @@ def _pairs(table: Table, lookup: Lookup) -> list[tuple[str, str]]:
     suspects = [column for column in headed if column in columns] or list(columns)
     mask_columns = [each for each in suspects if look_like_masks(lookup.tree, list(columns[each].values()), True)]
     photo_columns = [column for column in columns if column not in mask_columns]
-    if not photo_columns:
-        return []
-    photos = columns[photo_columns[0]]
-    return [(photos[line], mask) for each in mask_columns for line, mask in columns[each].items() if line in photos]
+    photos = columns[photo_columns[0] if photo_columns else mask_columns.pop(0)]
+    pairs = [(photos[line], mask) for each in mask_columns for line, mask in columns[each].items() if line in photos]
+    # Generated photos may look like masks too.
+    return pairs if photo_columns or are_masks_of(lookup.tree, {photo: [mask] for photo, mask in pairs}) else []

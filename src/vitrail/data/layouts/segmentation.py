@@ -7,13 +7,15 @@ from typing import TypeVar
 import numpy as np
 
 from vitrail.data.dataset import Dataset, Sample
+from vitrail.data.layouts.lookup import Lookup
 from vitrail.data.layouts.mask_classes import mask_classes, survey
 from vitrail.data.layouts.mask_files import Masks
 from vitrail.data.layouts.mask_kinds import Kinds, best_masks, class_of_each_mask
-from vitrail.data.layouts.names import names_files, read_names
+from vitrail.data.layouts.names import Names, names_files, read_names
 from vitrail.data.layouts.reading import Evidence, Loaded, Notes, Reading
 from vitrail.data.layouts.shapes import with_background
-from vitrail.data.layouts.tree import Tree, folder_of, name_of
+from vitrail.data.layouts.tree import YAML_SUFFIXES, Tree, folder_of, name_of
+from vitrail.data.layouts.yolo_settings import Settings, read_settings
 from vitrail.data.masks import Layers, mask_values
 from vitrail.data.prefetch import prefetch
 from vitrail.errors import UnreadableImage, VitrailError
@@ -28,6 +30,7 @@ def propose(tree: Tree, masks: Masks) -> Iterator[Reading]:
         return
     pairs = best_masks(tree, masks.of_photo)
     names = names_files(tree)
+    settings = None if names else _settings(tree)
 
     def load(images: Sequence[str], notes: Notes) -> Loaded:
         if not pairs:
@@ -37,8 +40,9 @@ def propose(tree: Tree, masks: Masks) -> Iterator[Reading]:
         wanted = {image: pairs[image] for image in images}
         if class_of := class_of_each_mask(tree, pairs):
             return _load_layers(tree, wanted, class_of, notes)
-        return _load(tree, wanted, notes)
+        return _load(tree, wanted, settings.names if settings else read_names(tree), notes)
 
+    used = [*names, *masks.tables, *([settings.file] if settings else [])]
     images = {photo: tree.part(photo) or tree.part(min(pairs[photo])) for photo in tree.images if photo in pairs}
     yield Reading(
         task="segment",
@@ -46,9 +50,16 @@ def propose(tree: Tree, masks: Masks) -> Iterator[Reading]:
         evidence=_evidence(tree, pairs, names),
         images=images or dict.fromkeys(tree.images),
         load=load,
-        files=[*(file for files in pairs.values() for file in files), *names, *masks.tables],
+        files=[*(file for files in pairs.values() for file in files), *used],
+        stated_parts=settings.parts if settings else {},
         lacking="no mask",
     )
+
+
+def _settings(tree: Tree) -> Settings | None:
+    """A data.yaml names the classes of the masks, unless it is that of YOLO's text files."""
+    is_for_masks = tree.files(*YAML_SUFFIXES) and not any(map(tree.is_named_after_image, tree.files(".txt")))
+    return read_settings(Lookup(tree)) if is_for_masks else None
 
 
 def _evidence(tree: Tree, pairs: Kinds, names: list[str]) -> Evidence:
@@ -71,12 +82,12 @@ def _evidence(tree: Tree, pairs: Kinds, names: list[str]) -> Evidence:
     return Evidence.HINT
 
 
-def _load(tree: Tree, pairs: Kinds, notes: Notes) -> Loaded:
+def _load(tree: Tree, pairs: Kinds, names: Names, notes: Notes) -> Loaded:
     paths = {photo: tuple(map(tree.path, files)) for photo, files in pairs.items()}
     surveys = _read_each(list(pairs), lambda photo: survey(paths[photo], tree.path(photo)), notes)
     if not surveys:
         return Loaded(Dataset("segment"), [])
-    dataset, held = mask_classes(list(surveys.values()), read_names(tree), notes)
+    dataset, held = mask_classes(list(surveys.values()), names, notes)
     samples = []
     for photo, classes in zip(surveys, held, strict=True):
         mask = paths[photo][0] if len(paths[photo]) == 1 else paths[photo]

@@ -54,12 +54,13 @@ def find_files(path: Path, task: DataTask | None, notes: Notes) -> Files:
     masks = listed_masks(Lookup(tree))
     if not masks.files:
         masks = find_masks(tree, task)
-    if (
-        task == "classify"
-        and (masks.doubtful or not masks.is_named)
-        and len({tree.folder(each).subject for each in masks.of_photo}) < 2
-    ):
-        masks = Masks()  # they are the second class
+    files = _with_tables(tree, masks, task)
+    if masks.doubtful and any(table.missing for table in files.tables):  # a table labels them as photos
+        return _with_tables(tree, Masks(), task)
+    return files
+
+
+def _with_tables(tree: Tree, masks: Masks, task: DataTask | None) -> Files:
     tree = tree.without(masks.files)
     lookup = Lookup(tree)
     return Files(tree, lookup, masks, *find_tables(lookup, is_strict=task != "unlabelled"))
@@ -110,8 +111,7 @@ def _implied_tasks(model: Spec | None, classes: str | None) -> list[DataTask | N
 def _proposals(
     files: Files, task: DataTask | None, classes: str | None, model_labels: Sequence[str]
 ) -> Iterator[Reading]:
-    with_labels = [table for table in files.tables if task == "classify" or table.file not in files.masks.tables]
-    yield from label_tables.propose(files.tree, with_labels, task, bool(files.masks.of_photo))
+    yield from label_tables.propose(files.tree, files.tables, task, files.masks)
     if task in (None, "segment"):
         yield from segmentation.propose(files.tree, files.masks)
     if task != "match":
