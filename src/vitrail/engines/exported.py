@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -22,6 +23,7 @@ from vitrail.spec.backbones.cost import Layer
 
 INPUT = "images"
 EMBEDDINGS = "embeddings"
+FEATURES = "features_"  # with a number, the name of each map of a segmenter's or a detector's backbone
 
 
 def pass_tensors(name: str) -> tuple[str, ...]:
@@ -102,7 +104,9 @@ def graph_of(model: ov.Model, method: str) -> ov.Model | None:
     for graph in model, *branches:
         outputs = [output for node in graph.get_ops() for output in node.outputs()]
         tensors = {name: output for output in outputs for name in output.names}
-        if all(name in tensors for name in wanted):
+        if method == "features":
+            wanted = tuple(sorted(name for name in tensors if re.fullmatch(rf"{FEATURES}\d", name)))
+        if wanted and all(name in tensors for name in wanted):
             source = INPUT if graph is model else pass_input("full" if method == "embed" else method)
             images = ops.parameter(model.input().partial_shape, np.uint8)
             tensors[source].replace(images.output(0))

@@ -88,7 +88,7 @@ def check_answers(outputs: Arrays, expected: Arrays, spec: Spec, method: str, wh
 
     Wherever the source is sure of the class of a picture, a pixel or a box, the graph must choose that class too.
     """
-    if spec.labels and method != "embed":
+    if spec.labels and method not in ("embed", "features"):
         logits = _alternatives(outputs[0], spec)
         wanted = _alternatives(expected[0], spec)
         ranked = np.sort(wanted)

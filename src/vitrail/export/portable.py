@@ -10,11 +10,12 @@ import numpy as np
 from torch import Tensor
 
 from vitrail.checkpoints import Checkpoint
-from vitrail.engines.exported import EMBEDDINGS, graph_of, pass_tensors, read_graph
+from vitrail.engines.exported import EMBEDDINGS, FEATURES, graph_of, pass_tensors, read_graph
 from vitrail.engines.graph import Arrays, Graph, check_answers, check_close, probe
 from vitrail.engines.runtime import core, ov
 from vitrail.errors import UsageError
 from vitrail.nn.backbone import Backbone
+from vitrail.nn.pyramid import DenseModel
 from vitrail.registry import task_of
 from vitrail.spec import to_json
 from vitrail.version import __version__
@@ -36,6 +37,18 @@ class _WithEmbeddings(Graph):
         embeddings: list[Tensor] = []
         with self.module.get_submodule("head").register_forward_pre_hook(lambda _, inputs: embeddings.extend(inputs)):
             return *super().forward(pixels), *embeddings
+
+
+class _WithFeatures(Graph):
+    """A segmenter or a detector that also returns its backbone's maps, which its zoom estimator reads."""
+
+    module: DenseModel
+
+    def forward(self, pixels: Tensor) -> tuple[Tensor, ...]:
+        images = self.normalise(pixels)
+        maps = self.module.features(images)
+        outputs = self.module.answer(images, maps)
+        return *((outputs,) if isinstance(outputs, Tensor) else outputs), *maps
 
 
 class Portable:
@@ -71,6 +84,10 @@ class Portable:
         module = self.module.get_submodule(submodule)
         if isinstance(module, Backbone) and method == "forward":
             return Part(_WithEmbeddings(module, self.spec.preprocess), (*tensors, EMBEDDINGS))
+        if isinstance(module, DenseModel):
+            graph = _WithFeatures(module, self.spec.preprocess)
+            count = len(graph.answer(self.example[:1])) - len(tensors)
+            return Part(graph, (*tensors, *(f"{FEATURES}{number}" for number in range(count))))
         return Part(Graph(module, self.spec.preprocess, method), tensors)
 
     def metadata(self) -> dict[str, str]:
