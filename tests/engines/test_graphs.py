@@ -26,15 +26,15 @@ def integer_products(compiled):
 
 
 @pytest.mark.parametrize(
-    ("family", "spec"),
+    ("family", "spec", "layers"),
     [
-        (ViT, ViTSpec(width=64, depth=2, heads=2, patch=8)),
-        (Swin, SwinSpec(width=32, depths=(2,), heads=(2,), windows=(4,))),
+        (ViT, ViTSpec(width=64, depth=2, heads=2, patch=8), 5),  # three more see only the class token
+        (Swin, SwinSpec(width=32, depths=(2,), heads=(2,), windows=(4,)), 8),
     ],
     ids=["vit", "swin"],
 )
 @torch.no_grad()
-def test_openvino_runs_every_layer_on_integers_and_agrees(family, spec, monkeypatch):
+def test_openvino_runs_every_layer_on_integers_and_agrees(family, spec, layers, monkeypatch):
     graph = Graph(randomise(family(spec, 10)), Preprocess())
     pixels = probe((32, 32), 16)
     (exact,) = graph.answer(pixels)
@@ -46,7 +46,7 @@ def test_openvino_runs_every_layer_on_integers_and_agrees(family, spec, monkeypa
         compiled = core().compile_model(model, "CPU")
         logits = np.concatenate([compiled(image[None])[0] for image in pixels])
         assert np.linalg.norm(logits - exact) < 0.05 * np.linalg.norm(exact)
-        assert integer_products(compiled) == [kind] * len(names) == [kind] * 8
+        assert integer_products(compiled) == [kind] * len(names) == [kind] * layers
 
 
 @pytest.mark.parametrize("kind", ["segmenter", "mae"])
