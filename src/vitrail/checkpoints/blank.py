@@ -9,7 +9,7 @@ import torch
 from torch import nn
 from torch.overrides import TorchFunctionMode
 
-from vitrail.nn import build
+from vitrail.nn.build import build
 from vitrail.spec import Spec
 
 

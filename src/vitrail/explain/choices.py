@@ -8,7 +8,7 @@ from numbers import Integral
 from vitrail.data.frame import Frame
 from vitrail.data.labels import match_labels, some
 from vitrail.errors import UsageError
-from vitrail.planning import layers
+from vitrail.planning.layers import layers
 from vitrail.spec import BackboneSpec, Spec
 
 DEFAULT = "libra"

@@ -22,8 +22,9 @@ _LARGEST = torch.finfo(FP8).max
 class Fp8Norm(nn.Module):
     """A layer norm whose output is fp8, in units of `unit`."""
 
-    def __init__(self, norm: nn.LayerNorm) -> None:
+    def __init__(self, norm: nn.Module) -> None:
         super().__init__()
+        assert isinstance(norm, nn.LayerNorm)  # no other block is fused
         bound = (norm.weight.abs() * len(norm.weight) ** 0.5 + norm.bias.abs()).max().float()
         self.unit = bound.clamp(min=1e-12) / _LARGEST
         self.gain = norm.weight.float() / self.unit

@@ -4,9 +4,9 @@ import torch
 from torch import nn
 from torch.utils.flop_counter import FlopCounterMode
 
-from vitrail.nn import build
 from vitrail.nn.attention import Attention
 from vitrail.nn.backbone import build_backbone
+from vitrail.nn.build import build
 from vitrail.spec import BackboneSpec, Size, Spec
 from vitrail.spec.backbones.cost import Layer
 
