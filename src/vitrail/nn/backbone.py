@@ -38,7 +38,11 @@ class Backbone(nn.Module):
 
     def embed(self, images: Tensor) -> Tensor:
         """One vector an image: (B, spec.features)."""
-        return self.pool(self.encode(self.stem(images), size=image_size(images)))
+        return self.embed_tokens(self.stem(images), size=image_size(images))
+
+    def embed_tokens(self, x: Tensor, start: int = 0, size: Size | None = None, kept: Tensor | None = None) -> Tensor:
+        """As `embed`, from the tokens that enter block `start`. The other arguments are those of `run`."""
+        return self.pool(self.encode(x, start, size, kept))
 
     def run(
         self, x: Tensor, start: int = 0, stop: int | None = None, size: Size | None = None, kept: Tensor | None = None
@@ -122,6 +126,11 @@ class Backbone(nn.Module):
 
 def build_backbone(spec: BackboneSpec, classes: int = 0) -> Backbone:
     return Backbone.registered[type(spec)](spec, classes)
+
+
+def backbone_in(module: nn.Module) -> Backbone:
+    """The image encoder of any model, which may be the model itself."""
+    return next(part for part in module.modules() if isinstance(part, Backbone))
 
 
 def _with_input_channels(weight: Tensor, channels: int) -> Tensor:

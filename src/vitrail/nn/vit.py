@@ -1,5 +1,7 @@
 """The Vision Transformer (Dosovitskiy et al., 2021). DeiT, DINO, SigLIP, EVA and BEiT are settings of it."""
 
+from collections.abc import Iterator
+
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
@@ -87,8 +89,18 @@ class ViT(Backbone, spec=ViTSpec):
         return x
 
     def encode(self, x: Tensor, start: int = 0, size: Size | None = None, kept: Tensor | None = None) -> Tensor:
+        return next(tokens for depth, tokens in self._depths(x, start, size, kept) if depth == self.spec.depth)
+
+    def embed_tokens(self, x: Tensor, start: int = 0, size: Size | None = None, kept: Tensor | None = None) -> Tensor:
+        pooled_depths = self.spec.pooled_depths
+        parts = [self.pool(tokens) for depth, tokens in self._depths(x, start, size, kept) if depth in pooled_depths]
+        return torch.cat(parts, dim=1) if len(pooled_depths) > 1 else parts[0]
+
+    def _depths(self, x: Tensor, start: int, size: Size | None, kept: Tensor | None) -> Iterator[tuple[int, Tensor]]:
+        """Each depth from `start` to the last, with the tokens after that many blocks."""
         spec = self.spec
         x, positions = self._placed(x, size, kept)
+        yield start, x
         patches = int(x.shape[1]) - spec.prefix
         merger = Merger(self.merging)
         for index in range(start, spec.depth):
@@ -100,7 +112,7 @@ class ViT(Backbone, spec=ViTSpec):
                 x = block(x, merger.bias(), merger=merger)
             else:
                 x = block(x, merger.bias(), positions=positions)
-        return x
+            yield index + 1, x
 
     def _placed(self, x: Tensor, size: Size | None, kept: Tensor | None) -> tuple[Tensor, RelativePositions | None]:
         """The tokens that go on, and their positions if the blocks need them."""

@@ -56,6 +56,11 @@ class BackboneSpec(ABC):
         return self.stages[-1].width
 
     @property
+    def pooled_depths(self) -> tuple[int, ...]:
+        """After how many blocks the tokens are pooled. The vector has an equal part for each depth."""
+        return (sum(stage.depth for stage in self.stages),)
+
+    @property
     def prefix(self) -> int:
         """How many learned tokens stand before the patches."""
         return 0
@@ -111,4 +116,8 @@ class BackboneSpec(ABC):
 
     def for_classifier(self, *, teacher: bool, after_mae: bool) -> Self:
         """The variant to train on class labels, perhaps with a `teacher` or from a masked autoencoder's weights."""
+        return self
+
+    def with_earlier_depths(self) -> Self:
+        """The variant whose vector also has parts from half depth on, before the usual part. It may be this one."""
         return self

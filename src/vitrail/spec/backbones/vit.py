@@ -37,6 +37,7 @@ class ViTSpec(BlockSpec, BackboneSpec):
     registers: int = 0
     # "mean" is of the patches and "attention" is over all tokens. Only "mean_then_norm" pools before the final norm.
     pooling: Literal["class", "mean", "class_and_mean", "mean_then_norm", "attention"] = "class"
+    earlier_depths: tuple[int, ...] = ()  # the vector begins with the pooled tokens after each of these many blocks
     pool_heads: int | None = None  # of attention pooling, where they differ from the blocks'
     pool_mlp_ratio: float | None = None  # likewise
     position_table: bool = True  # a learned vector is added to each patch
@@ -55,7 +56,12 @@ class ViTSpec(BlockSpec, BackboneSpec):
 
     @property
     def features(self) -> int:
-        return self.width * (2 if self.distilled or self.pooling == "class_and_mean" else 1)
+        each_depth = self.width * (2 if self.distilled or self.pooling == "class_and_mean" else 1)
+        return each_depth * len(self.pooled_depths)
+
+    @property
+    def pooled_depths(self) -> tuple[int, ...]:
+        return (*self.earlier_depths, self.depth)
 
     @property
     def prefix(self) -> int:
@@ -128,10 +134,16 @@ class ViTSpec(BlockSpec, BackboneSpec):
         return replace(self, keep=())
 
     def for_classifier(self, *, teacher: bool, after_mae: bool) -> Self:
+        plain = replace(self, earlier_depths=())
         can_distil = self.class_token and self.pooling != "attention" and not self.relative_positions
         if (teacher and can_distil) or self.distilled:
-            return replace(self, distilled=True, pooling="class")
-        return replace(self, pooling="mean") if after_mae else self  # an MAE does not train its class token
+            return replace(plain, distilled=True, pooling="class")
+        return replace(plain, pooling="mean") if after_mae else plain  # an MAE does not train its class token
+
+    def with_earlier_depths(self) -> Self:
+        if self.pooling != "class_and_mean":  # a model with any other pooling can be exported to timm, and must stay so
+            return self
+        return replace(self, earlier_depths=tuple(sorted({self.depth // 2, 3 * self.depth // 4})))
 
     def layers(self, size: Size) -> Iterator[cost.Layer]:
         yield from self._stem_layers(size)
