@@ -1,6 +1,7 @@
 """The cache of things that can be made again, such as compiled graphs. Deleting it loses nothing."""
 
 import hashlib
+import json
 import logging
 import os
 import time
@@ -24,7 +25,7 @@ _SECONDS_UNTIL_ABANDONED = 3600
 
 
 def folder() -> Path:
-    """Where the entries lie. A folder of their own, so that eviction never meets a user's file."""
+    """The folder of the entries. It holds nothing else, so that eviction never meets a user's file."""
     return Path(os.environ.get("VITRAIL_CACHE") or user_cache_path("vitrail")) / "vitrail-entries"
 
 
@@ -64,6 +65,15 @@ def cached(key: str | None, make: Callable[[], T], write: Callable[[T, Path], ob
         if not os.path.exists(entry):  # noqa: PTH110 (else another process has just made it)
             log.warning("cannot write to the cache, so the next start will be slow too: %s", error)
     return value
+
+
+def cached_json(key: str, make: Callable[[], T]) -> T:
+    """As `cached`, for a value that JSON can hold."""
+
+    def write(value: T, entry: Path) -> None:
+        entry.write_text(json.dumps(value))
+
+    return cached(key, make, write, lambda entry: json.loads(entry.read_bytes()))
 
 
 def _evict(keep: Path) -> None:

@@ -1,6 +1,6 @@
 """The one way in which every verb writes its outputs.
 
-A verb first claims its outputs, which makes every refusal and takes the locks. It then writes each file as a draft,
+A verb first claims its outputs: that checks that they may be written, and locks them. It writes each file as a draft,
 which takes the place of the old file when it is whole. Only files that vitrail wrote, unchanged, are replaced.
 
     with outputs.claim(files=[table], inputs=images):
@@ -46,7 +46,7 @@ def claim(files: Collection[Path] = (), folders: Collection[Path] = (), inputs: 
         for folder in folders:
             stack.enter_context(_locked(folder, _resolved(folder) / _LOCK))
         for file in files:
-            # Pictures may be many thousands, so the lock of their folder stands for them.
+            # Pictures may be many thousands, so they share the lock of their folder.
             is_covered = file.suffix in (".png", ".mp4") and any(file.is_relative_to(folder) for folder in folders)
             if not is_covered and not _is_stream(file):
                 target = _resolved(file)
@@ -230,7 +230,7 @@ def _check_can_be_folder(folder: Path) -> None:
 
 @contextmanager
 def _locked(output: Path, lock_file: Path) -> Iterator[None]:
-    """The operating system holds the lock, so it ends with the process, however that ends."""
+    """Lock `output` during the block. The operating system releases the lock if the process is killed."""
     from filelock import FileLock, Timeout
 
     holder = (os.getpid(), threading.get_ident(), lock_file)
@@ -272,7 +272,7 @@ def _resolved(path: Path) -> Path:
 
 
 def _identity(path: Path) -> tuple[int, int] | None:
-    """The same for all names of one file, and None where there is no file."""
+    """The device and inode, which all names of one file share. None where there is no file."""
     try:
         status = path.stat()
     except OSError:
@@ -281,5 +281,5 @@ def _identity(path: Path) -> tuple[int, int] | None:
 
 
 def _is_stream(path: Path) -> bool:
-    """A pipe or a device holds nothing that could be lost, and is written directly."""
+    """Whether it is a pipe or a device. These hold nothing that could be lost, and are written directly."""
     return path.is_fifo() or path.is_char_device()

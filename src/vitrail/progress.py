@@ -26,7 +26,8 @@ def meter(description: str) -> Iterator[Callable[[float], None]]:
         now = time.monotonic()
         if done <= 0 or now - last_line < (_SECONDS_BEFORE_BAR if terminal else _SECONDS_BETWEEN_LINES):
             return
-        last_line, done = now, min(done, 1.0)
+        last_line = now
+        done = min(done, 1.0)
         minutes, seconds = divmod(round((now - start) * (1 - done) / done), 60)
         status = f"{done:.0%}, {minutes}:{seconds:02} left"
         if terminal:

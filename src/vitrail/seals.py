@@ -59,7 +59,7 @@ def folder_digest(folder: Path, files: Iterable[Path]) -> str:
 
 
 def source_digest(file: Path) -> str:
-    """Stands for an input by its name and size, so that it is the same wherever the file is moved."""
+    """A hash of an input's name and size, which stays the same wherever the file is moved."""
     size = os.path.getsize(file) if os.path.isfile(file) else None  # noqa: PTH113, PTH202 (a long name never raises)
     return hashlib.sha256(ascii((file.name, size)).encode()).hexdigest()
 
@@ -97,7 +97,7 @@ def _text_chunk(text: bytes) -> bytes:
 
 
 def _without_first_chunk(png: bytes) -> bytes:
-    """The first chunk after the header is its length, its type, its data and a checksum."""
+    """Remove the chunk after the header: 4 bytes of length, 4 of type, the data, and 4 of checksum."""
     length = int.from_bytes(png[_PNG_HEADER_BYTES : _PNG_HEADER_BYTES + 4])
     return png[:_PNG_HEADER_BYTES] + png[_PNG_HEADER_BYTES + 4 + 4 + length + 4 :]
 
@@ -106,13 +106,13 @@ def _without_first_chunk(png: bytes) -> bytes:
 
 
 def _is_signed_png(png: bytes) -> bool:
-    """An editor that keeps the signature compresses the pixels harder than vitrail, or adds chunks of its own."""
+    """Whether it has the signature and is unedited: editors compress harder than vitrail, or add chunks."""
     if not png.startswith(_text_chunk(_PNG_SOFTWARE), _PNG_HEADER_BYTES):
         return False
     rest = _without_first_chunk(png)
     next_chunk = rest[_PNG_HEADER_BYTES + 4 : _PNG_HEADER_BYTES + 8]
     is_chart = next_chunk == b"pHYs" and png[_PNG_COLOUR_TYPE_OFFSET] == 6
-    return is_chart or (next_chunk in (b"PLTE", b"IDAT") and b"IDAT\x78\x01" in rest[:1024])
+    return is_chart or (next_chunk in (b"PLTE", b"IDAT") and b"IDAT\x78\x01" in rest[:1024])  # zlib's fastest level
 
 
 def _is_signed_export(path: Path) -> bool:

@@ -89,7 +89,7 @@ def sharing_cores() -> Iterator[None]:
     """In this block, torch's threads sleep instead of spinning whenever other programs compete for the cores.
 
     A thread that finishes its part of an operation spins for milliseconds until the others have finished theirs. That
-    is fastest on an idle machine. On a busy one it uses up the thread's turn, and work slows a hundredfold.
+    is fastest on an idle machine. On a busy one it uses up the thread's time slice, and work slows a hundredfold.
     """
     done = threading.Event()
     watcher = threading.Thread(target=_stop_spinning_while_busy, args=(done,), name="vitrail-watch", daemon=True)

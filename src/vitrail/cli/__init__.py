@@ -85,8 +85,9 @@ class _Printable(logging.Formatter):
 
 @contextmanager
 def _messages() -> Iterator[None]:
-    """Show the library's messages on standard error. Under torchrun the first rank speaks for all."""
-    handler, level = logging.StreamHandler(), log.level
+    """Show the library's messages on standard error. Under torchrun the other ranks show only errors."""
+    level = log.level
+    handler = logging.StreamHandler()
     handler.setFormatter(_Printable())
     log.addHandler(handler)
     log.setLevel(logging.INFO if os.environ.get("RANK", "0") == "0" else logging.ERROR)

@@ -44,7 +44,7 @@ def embed(
     texts = texts or []
 
     with ExitStack() as stack:
-        file = None  # only the first rank writes
+        file = None  # under torchrun, only the first process writes
         if Ranks.join().first:
             stack.enter_context(outputs.claim([output], inputs=inputs))
             file = stack.enter_context(closing(VectorFile(output)))

@@ -22,6 +22,7 @@ class Frame:
 
     @classmethod
     def of(cls, original: Size, preprocess: Preprocess) -> "Frame":
+        """The frame in which `preprocess` puts an image of the size `original`."""
         size = preprocess.size
         if size is None:
             return cls(original, original, original)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
+from vitrail.errors import UnreadableImage
 from vitrail.threads import cores
 
 T = TypeVar("T")
@@ -27,3 +28,15 @@ def prefetch(function: Callable[[T], R], items: Iterable[T], workers: int | None
             yield pending.popleft().result()
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+def prefetch_images(read: Callable[[T], R], images: Iterable[T]) -> Generator[R | UnreadableImage, None, None]:
+    """As `prefetch`, but an image that cannot be read yields its error, and the others go on."""
+
+    def attempt(image: T) -> R | UnreadableImage:
+        try:
+            return read(image)
+        except UnreadableImage as error:
+            return error.with_traceback(None)  # the traceback would keep the pixels in memory
+
+    return prefetch(attempt, images)

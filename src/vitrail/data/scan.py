@@ -31,7 +31,7 @@ def find_images(paths: Iterable[str | Path]) -> list[Path]:
     """Files as they are given, even missing ones, and the images below each folder in sorted order."""
     found: list[Path] = []
     for path in map(Path, paths):
-        found += _not_empty(list(walk(path)), path) if _is_directory(path) else [path]
+        found += _not_empty(_walk(path, IMAGE_SUFFIXES), path) if _is_directory(path) else [path]
     return found
 
 
@@ -47,7 +47,7 @@ def find_inputs(
         if not _is_directory(path):
             found.append(path)
             continue
-        held = list(walk(path, IMAGE_SUFFIXES | VIDEO_SUFFIXES))
+        held = _walk(path, IMAGE_SUFFIXES | VIDEO_SUFFIXES)
         files = _not_empty([file for file in held if not is_output(file)] or held, path)
         videos = list(filter(is_video, files))
         if not with_videos and 0 < len(videos) < len(files):
@@ -59,11 +59,11 @@ def find_inputs(
     return found
 
 
-def walk(folder: Path, suffixes: Collection[str] = IMAGE_SUFFIXES) -> Iterator[Path]:
+def _walk(folder: Path, suffixes: Collection[str]) -> list[Path]:
     """The files below `folder` that have one of the lower-case `suffixes`."""
     files = ["/".join((*folders, name)) for folders, name in listing(folder) if _suffix(name) in suffixes]
     no_pictures = arrays_that_are_no_pictures(folder, files)
-    return (folder / file for file in files if file not in no_pictures)
+    return [folder / file for file in files if file not in no_pictures]
 
 
 def listing(folder: Path) -> Iterator[tuple[tuple[str, ...], str]]:
@@ -76,13 +76,8 @@ def listing(folder: Path) -> Iterator[tuple[tuple[str, ...], str]]:
 
 def child(folder: Path, *names: str) -> Path | None:
     """What `folder` holds under the first of the lower-case `names` that it has, in any letter case."""
-    held = {entry.name.lower(): entry.name for entry in entries(folder)}
+    held = {entry.name.lower(): entry.name for entry in _visible(_read_folder(os.fspath(folder)))}
     return next((folder / held[name] for name in names if name in held), None)
-
-
-def entries(folder: Path) -> list[Entry]:
-    """What a folder holds, sorted, without hidden files, those that operating systems leave, and vitrail's outputs."""
-    return _visible(_read_folder(os.fspath(folder)))
 
 
 def _not_empty(files: list[Path], folder: Path) -> list[Path]:
@@ -127,6 +122,7 @@ def _read_folder(path: str) -> dict[str, Entry]:
 
 
 def _visible(held: dict[str, Entry]) -> list[Entry]:
+    """A folder's entries without hidden files, those that operating systems leave, and vitrail's outputs."""
     outputs = _drawings(held) | _reports(held)
     return [
         entry
@@ -151,7 +147,7 @@ def _drawings(held: dict[str, Entry]) -> set[str]:
 
 
 def _reports(held: dict[str, Entry]) -> set[str]:
-    """The sealed files. One that the user has edited, such as a table of corrected predictions, is the user's."""
+    """The outputs of vitrail that are unchanged. An edited one, such as a table of corrected predictions, is data."""
     sealed = {seals.sealed_name(name) for name in held if name[0] == "."}
     reports = set()
     for name in sealed & held.keys():

@@ -27,7 +27,7 @@ _OPTIONS = {
     "max_pixels": str(MAX_PIXELS),
 }
 _DEFAULT_RATE = Fraction(25)
-_MAX_THREADS = 8  # each holds frames of its own
+_MAX_THREADS = 8  # for decoding: each thread holds frames in memory
 _DURATION_TOLERANCE = 0.1  # seconds, beside one frame, by which a whole video may be shorter than its header says
 
 # EXIF's orientation for the rotating part of a display matrix.
@@ -47,7 +47,7 @@ class VideoFrame:
     image: Image.Image  # as it is stored, with the video's rotation as its EXIF orientation
     index: int  # counted from 0
     time: float  # seconds since the first frame
-    rate: Fraction  # of the frames that are taken, a second
+    rate: Fraction  # frames a second, counting only those that are taken
     progress: float  # the share of the file that has been read
 
 
@@ -92,14 +92,14 @@ def read_frames(path: Path, every: int = 1) -> Generator[VideoFrame, None, None]
 
 
 def _decoded(container: Any, stream: Any, rate: Fraction) -> Iterator[Any]:
-    """Every frame that can be decoded. Damage is raised after the last."""
+    """Every frame that can be decoded. If the video is damaged, an error follows the last."""
     av = import_av()
     if stream.codec_context is None:
         raise ValueError("PyAV has no decoder for it: convert it to H.264")
     stream.codec_context.thread_type = "AUTO"
     stream.codec_context.thread_count = min(cores(), _MAX_THREADS)
     is_damaged = False
-    end = 0.0  # of the last packet of any stream, since the stated duration may be that of the sound
+    end = 0.0  # the time at which the last packet of any stream ends, since the stated duration may be the sound's
 
     def packets() -> Iterator[Any]:
         nonlocal is_damaged, end

@@ -33,7 +33,7 @@ def is_one(images: object) -> bool:
 
 
 def split_at_commas(labels: Iterable[Any]) -> Iterable[Any]:
-    """Labels may be given as one text."""
+    """Split labels that are given as one string, such as "cat, dog". Others are returned unchanged."""
     if isinstance(labels, str):
         return [label.strip() for label in labels.split(",") if label.strip()]
     return labels
@@ -46,6 +46,7 @@ def make_request(labels: Sequence[str] | None, threshold: float | None) -> Reque
 
 
 def predict_each(runner: Runner, images: Any, request: Request, every: int | None = None) -> Answers[Result]:
+    """For each image and video frame, in order: where it came from, and its result or error."""
     for origin, result in _answer_each(partial(runner.predict, request=request), images, every, "Predicting"):
         if isinstance(result, Result):
             result.path = origin.path
@@ -85,7 +86,7 @@ def _in_chunks(images: Any, every: int | None) -> Iterator[list[ImageLike]]:
 def _answer_list(
     work: Work[R], sources: list[ImageLike], every: int
 ) -> Iterator[tuple[Origin, R | UnreadableImage, float]]:
-    """With each answer, how many of the `sources` are done."""
+    """Yield each image's or frame's origin, its answer, and how many of the `sources` are done."""
     done = 0
     for are_videos, group in groupby(sources, is_video):
         run: list[Any] = list(group)

@@ -37,7 +37,7 @@ class Coco:
         self.has_masks = False
 
     def add(self, name: str, size: Size, annotation: Annotation, details: Mapping[str, Any] | None = None) -> None:
-        """`details` are more fields of the image."""
+        """Add an image and its annotations. `details` are more fields for the image's entry."""
         self.labels = annotation.labels
         self.has_masks = annotation.mask is not None
         image_id = self.images.count + 1

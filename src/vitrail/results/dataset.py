@@ -25,7 +25,7 @@ _RESERVED_STEMS = ("classes", "labels", "labelmap", "data", "default", "instance
 
 
 class DatasetWriter:
-    """The first annotation chooses the layout, since it says what the model gives."""
+    """Writes images and annotations below `root`. The layout is chosen at the first annotation, by its kind."""
 
     def __init__(
         self,
@@ -100,6 +100,7 @@ def _save_image(source: Path | Image.Image, stem: Path, preprocess: Preprocess) 
 
 
 def _suffix_of_copy(path: Path, preprocess: Preprocess) -> str | None:
+    """The suffix under which the file can be copied unchanged, or None if it must be converted."""
     with opened(path) as file:
         suffix = _COMMON_FORMATS.get(file.format or "")
         is_deep = deep_reader(file) is not None

@@ -63,26 +63,22 @@ def mirrored(inputs: Sequence[Path], files: Sequence[Path], folder: Path) -> lis
     """
     root = common_folder(inputs)
     names = [relative_name(file, root) for file in files]
-    distinct = list(dict.fromkeys(names))
-
-    def suffix(name: Path) -> str:
-        return ".mp4" if is_video(name) else ".png"
-
-    uses = Counter(folded(name.with_suffix(suffix(name))) for name in distinct)
+    short_names = {name: name.with_suffix(".mp4" if is_video(name) else ".png") for name in names}
+    uses = Counter(map(folded, short_names.values()))
 
     def shares_stem(name: Path) -> bool:
-        return uses[folded(name.with_suffix(suffix(name)))] > 1
+        return uses[folded(short_names[name])] > 1
 
     def candidates(name: Path) -> Iterator[Path]:
         if not shares_stem(name):
-            yield name.with_suffix(suffix(name))
-        yield Path(f"{name}{suffix(name)}")
-        yield from (Path(f"{name}-{number}{suffix(name)}") for number in count(2))
+            yield short_names[name]
+        yield Path(f"{name}{short_names[name].suffix}")
+        yield from (Path(f"{name}-{number}{short_names[name].suffix}") for number in count(2))
 
-    subfolders = {name.parent for name in distinct}
+    subfolders = {name.parent for name in names}
     taken = {folded(path) for subfolder in subfolders for path in (subfolder, *subfolder.parents)}
     chosen = {}
-    for name in sorted(distinct, key=shares_stem, reverse=True):
+    for name in sorted(short_names, key=shares_stem, reverse=True):
         chosen[name] = next(candidate for candidate in candidates(name) if folded(candidate) not in taken)
         taken.add(folded(chosen[name]))
     return [folder / chosen[name] for name in names]

@@ -2,7 +2,7 @@
 
 import csv
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import IO, ClassVar
@@ -58,7 +58,7 @@ class Layout:
 
 
 class ClassFolders(Layout):
-    """An image with no label lies beside the folders, where it is in no class."""
+    """One folder for each class. An image with no label is put beside the folders."""
 
     def start(self) -> None:
         self.folders = class_folders(self.labels)
@@ -144,10 +144,8 @@ class VocBoxes(Layout):
             lines = (f"{name}:{r},{g},{b}::" for name, (r, g, b) in zip(self.labels, colours, strict=True))
             self.write_lines("labelmap.txt", lines)
         else:  # a label map cannot hold these names, and CVAT reads this file in its place
-            label_map = dict(enumerate(self.labels))
-            self.write_lines(
-                "dataset_meta.json", [json.dumps({"label_map": label_map, "segmentation_colors": colours})]
-            )
+            meta = {"label_map": dict(enumerate(self.labels)), "segmentation_colors": colours}
+            self.write_lines("dataset_meta.json", [json.dumps(meta)])
 
     def add(self, image: Path, size: Size, annotation: Annotation) -> None:
         self.listed.write(f"{image.stem}\n")
@@ -177,7 +175,7 @@ class VocMasks(VocBoxes):
 
 
 # For each kind of annotation, the formats that hold it. The first is the default.
-LAYOUTS: dict[str, dict[str, Callable[[Path, Sequence[str], ExitStack], Layout]]] = {
+LAYOUTS: dict[str, dict[str, type[Layout]]] = {
     "classes": {"folders": ClassFolders, "coco": CocoLayout},
     "several labels": {"folders": LabelTable, "coco": CocoLayout},
     "boxes": {"coco": CocoLayout, "yolo": YoloBoxes, "voc": VocBoxes},

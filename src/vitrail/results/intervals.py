@@ -11,11 +11,11 @@ import numpy as np
 
 _NORMAL_95 = 1.959964
 _FOLDS = 20
-UNSEEN_MISTAKE = 0.5  # half a wrong picture is added to the variance, so that a perfect score has a margin too
+UNSEEN_MISTAKE = 0.5  # the variance grows by (this / pictures)², so that a perfect score has a margin of error too
 
 
 def as_groups(groups: Sequence[int], images: int) -> np.ndarray:
-    """Without `groups`, each image is a picture of its own."""
+    """`groups` as an array. If it is empty, each image gets a group of its own."""
     return np.array(groups) if len(groups) else np.arange(images)
 
 
@@ -43,7 +43,7 @@ def leave_out_folds(figure: Callable[[np.ndarray], float], groups: np.ndarray) -
 
 
 def margin_of_error(variance: float, parts: int, pictures: float, confidence: float) -> float:
-    """One-sided, by Student's t. The `variance` of the figure was estimated from that many `parts`."""
+    """A one-sided margin, by Student's t. The `variance` of the figure was estimated from that many `parts`."""
     from scipy.special import stdtrit
 
     if parts < 2:

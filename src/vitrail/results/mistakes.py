@@ -1,5 +1,6 @@
 """Pictures of a classifier's mistakes. An answer is a path, its true classes, the predicted class and its score."""
 
+import heapq
 import math
 from collections.abc import Sequence
 from pathlib import Path
@@ -42,8 +43,8 @@ def draw_confusion(answers: Answers, labels: Sequence[str], path: Path) -> None:
 
 def draw_mistakes(answers: Answers, labels: Sequence[str], path: Path, preprocess: Preprocess) -> None:
     """The wrong answers with the highest scores. Images that are labelled wrongly are often among them."""
-    wrong = sorted((answer for answer in answers if answer[2] not in answer[1]), key=lambda answer: -answer[3])
-    wrong = wrong[: _COLUMNS * _ROWS]
+    mistakes = [(file, true, predicted, score) for file, true, predicted, score in answers if predicted not in true]
+    wrong = heapq.nlargest(_COLUMNS * _ROWS, mistakes, key=lambda mistake: mistake[-1])
     rows = math.ceil(len(wrong) / _COLUMNS)
     with figure(path, 1.8 * _COLUMNS, 0.4 + 2.4 * rows) as drawing:
         drawing.suptitle("The most confident mistakes" if wrong else "No mistakes on the validation images")

@@ -41,7 +41,7 @@ def class_folders(labels: Sequence[str]) -> list[str]:
 
 
 def folded(name: str | Path) -> str:
-    """The same for names that are one file on macOS or Windows."""
+    """A key that is equal for names that are one file on macOS or Windows."""
     return unicodedata.normalize("NFC", str(name)).casefold()
 
 

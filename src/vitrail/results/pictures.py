@@ -50,22 +50,19 @@ class Originals:
 
 
 class Pictures:
-    """The drawings below `draw` and the masks below `masks`, for the `files` that were found in `paths`.
-
-    Used as a context manager, it completes the last video when the block succeeds.
-    """
+    """The drawings below `draw` and the masks below `masks`, for the `files` that were found in `paths`."""
 
     def __init__(self, paths: Sequence[Path], files: Sequence[Path], draw: Path | None, masks: Path | None) -> None:
         self._drawings = dict(zip(files, mirrored(paths, files, draw), strict=True)) if draw else {}
         self._masks = dict(zip(files, mirrored(paths, files, masks), strict=True)) if masks else {}
         if set(map(os.path.realpath, self._drawings.values())) & set(map(os.path.realpath, self._masks.values())):
             raise UsageError("--draw and --masks need a folder each, since their files have the same names")
-        self._video = ExitStack()
+        self.open_video = ExitStack()  # the caller enters it, so that the last video is completed or discarded
         self._drawn: Origin | None = None  # the last frame of the open video
         self._add_frame: Callable[[Image.Image, VideoFrame], None]
 
     def files(self) -> list[Path]:
-        """All that may be replaced. The masks of a video go in a folder of its name, one a frame."""
+        """Every file that the run may replace. The masks of a video go in a folder of its name, one a frame."""
         files = list(self._drawings.values())
         for source, mask in self._masks.items():
             files += {_frame_mask(mask, 0), *mask.glob("[0-9]*.png")} if is_video(source) else [mask]
@@ -86,16 +83,10 @@ class Pictures:
     def _draw_frame(self, origin: Origin, drawing: Image.Image, frame: VideoFrame) -> None:
         assert origin.path
         if not self._drawn or self._drawn.path != origin.path or frame.index == 0:
-            self._video.close()
-            self._add_frame = self._video.enter_context(drawn_video(self._drawings[origin.path], frame))
+            self.open_video.close()
+            self._add_frame = self.open_video.enter_context(drawn_video(self._drawings[origin.path], frame))
         self._add_frame(drawing, frame)
         self._drawn = origin
-
-    def __enter__(self) -> "Pictures":
-        return self
-
-    def __exit__(self, *error: Any) -> None:
-        self._video.__exit__(*error)
 
 
 def _frame_mask(folder: Path, index: int) -> Path:

@@ -1,5 +1,6 @@
 """A sheet of a data set's examples with their labels, masks or boxes, which shows a misreading at a glance."""
 
+import math
 import random
 import textwrap
 from collections import Counter
@@ -24,12 +25,12 @@ _FONT_SIZE = 13
 _LINE = 17
 _LINES_BELOW = 3
 _CHARACTERS_A_LINE = 34
-_MOST_CANDIDATES = 2000
-_MOST_IN_LEGEND = 60
+_MAX_CANDIDATES = 2000
+_MAX_IN_LEGEND = 60
 
 
 def draw_sheet(dataset: Dataset, path: Path) -> list[str]:
-    """Returns the errors of the examples that cannot be read."""
+    """Write the sheet as a PNG. Returns the errors of the examples that cannot be read."""
     tiles = []
     errors = []
     shown: set[int] = set()
@@ -42,9 +43,9 @@ def draw_sheet(dataset: Dataset, path: Path) -> list[str]:
     columns = min(max(len(tiles), 3), _COLUMNS)
     step_x = _SIDE + _GAP
     step_y = max((tile.height for tile in tiles), default=0) + _GAP
-    in_legend = sorted(shown)[:_MOST_IN_LEGEND] if dataset.task in ("segment", "detect") else []
-    top = _GAP + _LINE * -(-len(in_legend) // columns) + (_GAP if in_legend else 0)
-    sheet = Image.new("RGB", (_GAP + columns * step_x, top + step_y * -(-len(tiles) // columns)), "white")
+    in_legend = sorted(shown)[:_MAX_IN_LEGEND] if dataset.task in ("segment", "detect") else []
+    top = _GAP + _LINE * math.ceil(len(in_legend) / columns) + (_GAP if in_legend else 0)
+    sheet = Image.new("RGB", (_GAP + columns * step_x, top + step_y * math.ceil(len(tiles) / columns)), "white")
     pen = ImageDraw.Draw(sheet)
     for place, index in enumerate(in_legend):
         x = _GAP + place % columns * step_x
@@ -58,11 +59,11 @@ def draw_sheet(dataset: Dataset, path: Path) -> list[str]:
 
 
 def _examples(dataset: Dataset) -> list[tuple[str, Sample]]:
-    """Each next example is of the classes, and then of the part, that have been shown least."""
+    """The samples to show, each after its split's name. The class, and then the split, shown least goes next."""
     generator = random.Random(0)
     candidates = []
     for part, samples in (("train", dataset.train), ("val", dataset.val), ("test", dataset.test)):
-        drawn = generator.sample(samples, min(len(samples), _MOST_CANDIDATES))
+        drawn = generator.sample(samples, min(len(samples), _MAX_CANDIDATES))
         candidates += [(part if dataset.val or dataset.test else "", sample) for sample in drawn]
     shown: Counter[int | str] = Counter()
 
@@ -102,7 +103,7 @@ def _tile(dataset: Dataset, part: str, sample: Sample) -> Image.Image:
 
 
 def _write(pen: ImageDraw.ImageDraw, corner: tuple[int, int], text: str, ink: str) -> None:
-    """On one line. A file's name may hold bytes that are not Unicode."""
+    """Draw `text` on one line. A file's name may hold bytes that are not Unicode."""
     pen.text(corner, " ".join(text.encode(errors="replace").decode().split()), ink, font(_FONT_SIZE))
 
 

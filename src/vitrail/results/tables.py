@@ -5,7 +5,7 @@ from typing import Any
 
 
 def overall_rows(figures: Mapping[str, Any]) -> list[dict[str, str]]:
-    """One row a figure, with its interval and the number of images. The first figure owns the entry `interval`."""
+    """One row a figure, with its interval and the number of images. The key `interval` is the first figure's."""
     names = [name for name, value in figures.items() if isinstance(value, float)]
     rows = []
     for name in names:

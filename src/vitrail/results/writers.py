@@ -44,7 +44,7 @@ class Targets:
                 raise UsageError(f"--dataset needs a folder of its own, and {other} is in it")
 
     def is_earlier_output(self, file: Path) -> bool:
-        """Masks and data sets are data, but not for the run that replaces them."""
+        """Whether `file` is a mask or a data set's image that this run will replace, and so must not take as input."""
         if self.dataset and outputs.is_dataset_folder(self.dataset) and _is_inside(file.parent, self.dataset):
             return True
         return _is_inside(file.parent, self.masks) and file.is_file() and seals.is_intact(file)
@@ -69,6 +69,7 @@ class Writers:
 
     @contextmanager
     def claimed(self) -> Iterator[None]:
+        """Refuse any output that may not be written, and lock the others during the block."""
         targets = self._targets
         files = self._pictures.files() + ([targets.output] if targets.output else [])
         folders = [folder for folder in (targets.draw, targets.masks) if folder]
@@ -82,7 +83,7 @@ class Writers:
         """`write` may be called within the block. The files are put in place when it succeeds."""
         targets = self._targets
         self._preprocess = preprocess
-        with closing(self._originals), self._pictures, ExitStack() as stack:
+        with closing(self._originals), self._pictures.open_video, ExitStack() as stack:
             if targets.output and targets.output.suffix.lower() == ".json":
                 self._coco = stack.enter_context(coco_file(stack.enter_context(outputs.writing(targets.output))))
             elif targets.output:
@@ -96,7 +97,7 @@ class Writers:
             log.info("Wrote a data set of %d images to %s", self._dataset.count, targets.dataset)
 
     def write(self, origin: Origin, result: Result | UnreadableImage) -> Record:
-        """Returns the row. It has an error too if an image cannot be read a second time, at its full size."""
+        """Write one result and return its row. The row is an error if the image cannot be read again for drawing."""
         try:
             if isinstance(result, UnreadableImage):
                 raise result

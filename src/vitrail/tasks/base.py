@@ -37,13 +37,13 @@ class Task(ABC, Generic[R]):
     Every task's file is imported for a prediction, so a method that needs torch imports it when it is called.
     """
 
-    name: ClassVar[str]  # `Spec.task`, which each of `heads` states too
-    noun: ClassVar[str]  # its model, in messages: "a detector"
+    name: ClassVar[str]  # the value of `Spec.task`, and of `task` in each of `heads`
+    noun: ClassVar[str]  # what messages call its model: "a detector"
     heads: ClassVar[tuple[type[HeadSpec], ...]]  # the descriptions of its heads
 
     option: ClassVar[str | None] = None  # the word of --task, if it can be trained
     reads: ClassVar[tuple[str, ...]] = ("unlabelled",)  # values of `Dataset.task`, best first. It learns from the first
-    title: ClassVar[str] = ""  # its data, in the summary of a reading: "Detection"
+    title: ClassVar[str] = ""  # what the summary of a data set calls its kind: "Detection"
     needs: ClassVar[str] = ""  # the files that its data must have, in messages
 
     accepts: ClassVar[tuple[str, ...]] = ()  # the fields of a `Request` that it uses
@@ -53,7 +53,7 @@ class Task(ABC, Generic[R]):
     class_metric: ClassVar[str | None] = None  # the same figure, in the rows for each class
     optimizes_any_size: ClassVar[bool] = False  # whether `optimize` takes a model that has no fixed input size
 
-    exported_method: ClassVar[str] = "forward"  # of its module
+    exported_method: ClassVar[str] = "forward"  # the method of its module that an export holds
     exported_outputs: ClassVar[tuple[str, ...]] = ("logits",)  # the names of what that method returns
     is_plain_backbone: ClassVar[bool] = False  # whether its module is a `Backbone` alone, which timm can hold
 
@@ -79,7 +79,7 @@ class Task(ABC, Generic[R]):
         raise NotImplementedError
 
     def columns(self, spec: Spec) -> Sequence[str]:
-        """Those of `predict --output FILE.csv`: keys of a result's `row`, or of each of its `records`."""
+        """The columns of `predict --output FILE.csv`: keys of a result's `row`, or of each of its `records`."""
         return PREDICTION_COLUMNS
 
     def embed_text(self, runner: Runner, texts: Sequence[str]) -> np.ndarray:
