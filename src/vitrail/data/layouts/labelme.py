@@ -21,19 +21,9 @@ _BYTES_SAMPLED = 10_000_000  # the image may be embedded
 def propose(lookup: Lookup, task: DataTask | None) -> Iterator[Reading]:
     tree = lookup.tree
     paired = {} if tree.chosen else lookup.companions(tree.files(".json"))
-    files = list(paired.values())
-    starts = (read_start(tree.path(file), _BYTES_SAMPLED) for file in spread(files, _FILES_SAMPLED))
+    starts = (read_start(tree.path(file), _BYTES_SAMPLED) for file in spread(list(paired.values()), _FILES_SAMPLED))
     if any('"shapes"' in start for start in starts):
-        yield from shapes.shape_readings(
-            tree,
-            task,
-            paired,
-            lambda image: _annotated(tree.path(paired[image])),
-            own_files=paired,
-            source="LabelMe JSON",
-            files=files,
-            lacking="no JSON file",
-        )
+        yield from shapes.one_file_readings(tree, task, paired, _annotated, "LabelMe JSON")
 
 
 def _annotated(path: Path) -> Annotated:

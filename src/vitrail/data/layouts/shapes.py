@@ -3,6 +3,8 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +13,7 @@ from vitrail.data.dataset import Boxes, Dataset, DataTask, Sample
 from vitrail.data.decode import opened, upright_size
 from vitrail.data.labels import Numbering, natural_order, some, spelling_key, tidy
 from vitrail.data.layouts.class_labels import classified
+from vitrail.data.layouts.names import names_files
 from vitrail.data.layouts.reading import Evidence, Loaded, Notes, Reading
 from vitrail.data.layouts.text import number
 from vitrail.data.layouts.tree import Tree, spread
@@ -99,14 +102,12 @@ def shape_readings(
     read: Callable[[str], Annotated],
     *,
     is_for_boxes: bool = False,
-    own_files: Mapping[str, str] | None = None,
     problems: Sequence[str] = (),
     **details: Any,
 ) -> Iterator[Reading]:
     """The reading for `task`, or else for the commonest kind of shape. `details` are fields of the reading.
 
     `is_for_boxes`: the format is meant for detection, so that its outlines are masks only on request.
-    `own_files`: the annotation file of each image, whose folder may name the image's part.
     """
     if not images:
         return
@@ -127,8 +128,17 @@ def shape_readings(
             notes.remarks.append(f"--task {other}")
         return load_shapes(tree, chosen, {image: read(image) for image in wanted}, notes)
 
-    parts = {image: tree.part(image) or (tree.part(own_files[image]) if own_files else None) for image in ordered}
+    parts = {image: tree.part(image) for image in ordered}
     yield Reading(task=chosen, evidence=Evidence.ANNOTATIONS, images=parts, load=load, **details)
+
+
+def one_file_readings(
+    tree: Tree, task: DataTask | None, files: dict[str, str], read: Callable[[Path], Annotated], source: str
+) -> Iterator[Reading]:
+    """The same, for a format in which each image has a file, whose folder may name the image's part."""
+    for reading in shape_readings(tree, task, files, lambda image: read(tree.path(files[image])), source=source):
+        parts = {image: part or tree.part(files[image]) for image, part in reading.images.items()}
+        yield replace(reading, images=parts, files=[*files.values(), *names_files(tree)], lacking=f"no {source} file")
 
 
 def not_there(names: Sequence[str]) -> list[str]:

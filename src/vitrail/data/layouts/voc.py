@@ -6,9 +6,8 @@ from pathlib import Path
 
 from vitrail.data.dataset import DataTask
 from vitrail.data.layouts.lookup import Lookup
-from vitrail.data.layouts.names import names_files
 from vitrail.data.layouts.reading import Reading
-from vitrail.data.layouts.shapes import Annotated, Shape, shape_readings, stated_size
+from vitrail.data.layouts.shapes import Annotated, Shape, one_file_readings, stated_size
 from vitrail.data.layouts.text import has_tag, number, read_xml
 from vitrail.data.layouts.tree import spread, stem_of
 from vitrail.errors import VitrailError
@@ -27,16 +26,7 @@ def propose(lookup: Lookup, task: DataTask | None) -> Iterator[Reading]:
         # The name inside is the second choice, since it goes stale when files are renamed.
         if file not in taken and (image := _image_named_in(file, lookup)):
             paired.setdefault(image, file)
-    yield from shape_readings(
-        tree,
-        task,
-        paired,
-        lambda image: _annotated(tree.path(paired[image])),
-        own_files=paired,
-        source="Pascal VOC XML",
-        files=[*paired.values(), *names_files(tree)],
-        lacking="no XML file",
-    )
+    yield from one_file_readings(tree, task, paired, _annotated, "Pascal VOC XML")
 
 
 def _image_named_in(file: str, lookup: Lookup) -> str | None:
