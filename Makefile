@@ -7,8 +7,9 @@ BIN := .venv/bin
 demo: .venv/installed
 	cd .venv/lib/python*/site-packages/matplotlib/mpl-data/sample_data && "$(CURDIR)/$(BIN)/vitrail" predict grace_hopper.jpg
 
+# One process a core, each with one thread: the models in the tests are too small to use more.
 test: .venv/installed-dev
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 # The wheel with its declared dependencies alone, in a fresh environment outside the checkout.
 test-install:
