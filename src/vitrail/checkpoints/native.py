@@ -16,7 +16,7 @@ from vitrail.checkpoints.tables import Tensors
 from vitrail.checkpoints.weights import SAFETENSORS, open_safetensors, stamp
 from vitrail.errors import UsageError, VitrailError
 from vitrail.files import atomic, remove
-from vitrail.outputs import MODEL_DESCRIPTION, claim_model, is_model_folder
+from vitrail.outputs import MODEL_DESCRIPTION, claim_model
 from vitrail.spec import Spec, from_json, to_json
 
 log = logging.getLogger(__name__)
@@ -25,8 +25,6 @@ DESCRIPTION = MODEL_DESCRIPTION
 OPTIMIZATION_REPORT = "optimization.json"
 _SEEN = "seen.bin"
 _WAITING = ".saving-"
-
-is_native = is_model_folder
 
 
 def check_holds_no_original(folder: Path) -> None:
@@ -81,8 +79,9 @@ def write(folder: Path, spec: Spec, tensors: Tensors, extras: Mapping[str, Path]
 def read(
     find: Callable[[str], Path], weights: Path
 ) -> tuple[Spec, Callable[[], Tensors], str, dict[str, Path], bytes | None]:
-    """The description, tensors, identity, extras and record of `weights`. `find` gives a file beside them."""
-    opened_as, inode = stamp(weights), weights.stat().st_ino
+    """The first five fields of the `Checkpoint` for `weights`. `find` gives the path of a file beside them."""
+    opened_as = stamp(weights)
+    inode = weights.stat().st_ino
     file = open_safetensors(weights)  # stays open, so that the tensors outlive a later save into the same folder
     header = file.metadata() or {}
 

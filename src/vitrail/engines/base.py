@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from vitrail.data.decode import ImageLike
-from vitrail.data.preprocess import Frame, Prepared, prepare_each
+from vitrail.data.frame import Frame
+from vitrail.data.preprocess import Prepared, prepare_each
 from vitrail.errors import UnreadableImage, VitrailError
 from vitrail.spec import Preprocess
 

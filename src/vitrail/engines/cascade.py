@@ -72,7 +72,7 @@ class DecodingCascadeEngine(CascadeEngine):
 
 
 def _chunks(items: Iterable[T], size: int) -> Iterator[Iterator[T]]:
-    """Runs of `size` items, which are drawn only as they are read. Each must be read to its end before the next."""
+    """Lazy chunks of `size` items. Each must be read to its end before the next."""
     items = iter(items)
     for first in items:
         yield chain([first], islice(items, size - 1))

@@ -129,7 +129,7 @@ def _finished(parts: list[list[Tensor]], done: torch.cuda.Event) -> Iterator[Out
 
 
 def _round_weights(model: nn.Module) -> None:
-    """Store in bf16 what autocast would round at every call, and a ViT's tokens, so that they stay bf16 throughout."""
+    """Store in bf16 the weights that autocast would cast at every call."""
     for backbone in model.modules():
         if isinstance(backbone, Backbone):
             backbone.cast_weights(torch.bfloat16)

@@ -17,20 +17,25 @@ from torch import Tensor
 
 from vitrail.data.colour import to_srgb
 from vitrail.data.decode import ImageLike
+from vitrail.data.frame import Frame
 from vitrail.data.orientation import upright
 from vitrail.data.prefetch import prefetch
-from vitrail.data.preprocess import Frame, Prepared, prepare_each
+from vitrail.data.preprocess import Prepared, prepare_each
 from vitrail.engines.placement import has_kernels
 from vitrail.errors import UnreadableImage
 from vitrail.spec import Preprocess, Size
 
 _WITH_DECODER = ((9, 0), (10, 0))  # on other cards nvJPEG does the slowest step on one core of the processor
 _SIDES = range(64, 2049)  # the processor decodes a larger photo at a fraction of its size
-_MOST_BYTES = 8_000_000
+_MAX_BYTES = 8_000_000
 _WORKERS = 3  # they read files while one of them decodes
 
-_START, _END = b"\xff\xd8", b"\xff\xd9"
-_BASELINE, _SCAN, _TABLES = 0xFFC0, 0xFFDA, (0xFFC4, 0xFFDB)
+# JPEG's markers.
+_START = b"\xff\xd8"
+_END = b"\xff\xd9"
+_BASELINE = 0xFFC0
+_SCAN = 0xFFDA
+_TABLES = (0xFFC4, 0xFFDB)
 
 
 class Encoded(NamedTuple):
@@ -57,44 +62,50 @@ def read_ordinary(image: ImageLike, preprocess: Preprocess) -> Encoded | None:
     if not isinstance(image, Path):
         return None
     with suppress(OSError, ValueError, struct.error):  # the common path will say what is wrong
-        if 0 < (length := image.stat().st_size) <= _MOST_BYTES:
+        if 0 < (length := image.stat().st_size) <= _MAX_BYTES:
             with image.open("rb", buffering=0) as file:
                 file.readinto(data := bytearray(length))
             if data.startswith(_START) and data.endswith(_END):
-                size, kind = _outline(data)
-                if size[0] in _SIDES and size[1] in _SIDES and _is_ordinary(kind):
+                size, header = _size_and_header(data)
+                if size[0] in _SIDES and size[1] in _SIDES and _is_ordinary(header):
                     return Encoded(torch.frombuffer(data, dtype=torch.uint8), Frame.of(size, preprocess))
     return None
 
 
-def _outline(data: bytearray) -> tuple[Size, bytes]:
-    """A baseline file's size, and its header without that or its tables, which most files of a folder then share.
+def _size_and_header(data: bytearray) -> tuple[Size, bytes]:
+    """A baseline file's size, and its header without the size and the tables, which most files of a folder share.
 
-    Pillow takes longer to read a header than the GPU does to decode the file, so it is shown each kind only once.
+    Pillow takes longer to read a header than the GPU does to decode the file, so it reads each distinct one only once.
     """
-    size, kind, start, marker = (0, 0), bytearray(_START), 2, 0
+    size = (0, 0)
+    header = bytearray(_START)
+    start = len(_START)
+    marker = 0
     while marker != _SCAN:
         marker, length = struct.unpack_from(">HH", data, start)
         if marker < _BASELINE:
             return (0, 0), b""
-        segment = data[start : (start := start + 2 + length)]
+        segment = data[start : start + 2 + length]
+        start += 2 + length
         if marker == _BASELINE:
-            size, segment[5:9] = struct.unpack_from(">HH", segment, 5), b"\0\1\0\1"
+            size = struct.unpack_from(">HH", segment, 5)
+            segment[5:9] = b"\0\1\0\1"  # one pixel by one
         if marker not in _TABLES:
-            kind += segment
-    return size, bytes(kind)
+            header += segment
+    return size, bytes(header)
 
 
 @lru_cache(maxsize=64)
 def _is_ordinary(header: bytes) -> bool:
+    """Whether the file is YCbCr with a usual subsampling, and needs no colour conversion and no rotation."""
     try:
         file = JpegImageFile(io.BytesIO(header))
     except SyntaxError:  # how Pillow refuses a header
         return False
     dot = Image.new("RGB", (1, 1))
     dot.info["icc_profile"] = file.info.get("icc_profile")
-    as_luma = file.mode == "RGB" and file.info.get("adobe_transform", 1) == 1 and file.layer[0][0] != ord("R")
-    return as_luma and get_sampling(file) >= 0 and upright(to_srgb(dot), file) is dot
+    is_ycbcr = file.mode == "RGB" and file.info.get("adobe_transform", 1) == 1 and file.layer[0][0] != ord("R")
+    return is_ycbcr and get_sampling(file) >= 0 and upright(to_srgb(dot), file) is dot
 
 
 def _decode(

@@ -11,7 +11,7 @@ from torch import Tensor
 from torch.utils._python_dispatch import TorchDispatchMode
 
 CALLS_BEFORE_RECORDING = 2
-_MOST_RECORDINGS = 8
+_MAX_RECORDINGS = 8
 
 
 class Recording(NamedTuple):
@@ -32,7 +32,7 @@ class Replayed:
     def __call__(self, x: Tensor) -> list[Tensor]:
         if x.shape not in self.recordings:
             self.calls[x.shape] += 1
-            repays = self.calls[x.shape] > CALLS_BEFORE_RECORDING and len(self.recordings) < _MOST_RECORDINGS
+            repays = self.calls[x.shape] > CALLS_BEFORE_RECORDING and len(self.recordings) < _MAX_RECORDINGS
             if not (self.recordable and repays):
                 return self.function(x)
             self.recordings[x.shape] = self._record(x)

@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from vitrail.cache import cached
+from vitrail.cache import cached_json
 from vitrail.checkpoints import Checkpoint
 from vitrail.checkpoints.weights import stamp
 from vitrail.engines.cpu import OpenVINOEngine, has_bf16
@@ -55,7 +55,7 @@ def open_export(path: Path) -> Checkpoint:
     if not files[-1].exists():
         raise VitrailError(f"{path} has no weights: copy {files[-1].name} into the same folder")
     identity = " ".join(map(stamp, files))
-    described = cached(identity, lambda: _describe(path), _write_json, lambda entry: json.loads(entry.read_text()))
+    described = cached_json(identity, lambda: _describe(path))
     spec = from_json(json.dumps(described["spec"]))
     if spec.shortcut:
         spec = replace(spec, shortcut=spec.shortcut.as_exported())
@@ -132,7 +132,3 @@ def _describe(path: Path) -> dict[str, Any]:
         spec = {"format_version": 1, "kind": "model", "backbone": {"kind": "opaque", "width": width}}
         spec |= {name: stored(name) for name in (["preprocess"] if is_encoder else ["preprocess", "head", "labels"])}
     return {"spec": spec, "seen": stored("seen", "")}
-
-
-def _write_json(value: object, path: Path) -> None:
-    path.write_text(json.dumps(value))

@@ -14,8 +14,8 @@ Arrays = list[np.ndarray]
 
 _DISCS = 400  # in a test picture
 _SURE_LEAD = 1.0  # of the best logit over the next
-_MOST_CHANGED = 0.01  # the share of sure answers, which matters only where a picture has hundreds
-_MOST_DRIFT = 0.15  # of embeddings, boxes and scores. For an embedding, this is a cosine similarity of 0.99
+_MAX_CHANGED = 0.01  # the share of sure answers, which matters only where a picture has hundreds
+_MAX_DRIFT = 0.15  # of embeddings, boxes and scores. For an embedding, this is a cosine similarity of 0.99
 
 
 class Normalise(nn.Module):
@@ -94,9 +94,9 @@ def check_answers(outputs: Arrays, expected: Arrays, spec: Spec, method: str, wh
         ranked = np.sort(wanted)
         is_sure = ranked[..., -1] - ranked[..., -2] > _SURE_LEAD
         changed = np.sum(is_sure & (logits.argmax(-1) != wanted.argmax(-1)))
-        if changed > _MOST_CHANGED * is_sure.sum():
+        if changed > _MAX_CHANGED * is_sure.sum():
             raise Mismatch(f"{what} differs from its source in {changed} of {is_sure.sum()} clear answers")
-    check_close(outputs, expected, _MOST_DRIFT, what)
+    check_close(outputs, expected, _MAX_DRIFT, what)
 
 
 def _alternatives(logits: np.ndarray, spec: Spec) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""The module that a user holds."""
+"""Moving a module to its device, and noticing when its weights change."""
 
 from importlib.util import find_spec
 

@@ -68,7 +68,7 @@ def _stop_before_fork() -> None:
 
 
 def _check_after_fork() -> None:
-    """What was in use at the fork could not be stopped. Even to free it would wait for ever for its threads."""
+    """Keep the child from freeing what was in use at the fork: that would wait for ever for threads that are gone."""
     global _threads_are_lost
     for survivor in _alive:
         ctypes.pythonapi.Py_IncRef(ctypes.py_object(survivor))

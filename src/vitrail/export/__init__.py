@@ -5,8 +5,6 @@ from pathlib import Path
 from vitrail.checkpoints import Checkpoint
 from vitrail.errors import UsageError
 
-__all__ = ["FORMATS", "export"]
-
 FORMATS = ("onnx", "openvino", "timm")
 
 

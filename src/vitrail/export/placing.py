@@ -1,4 +1,4 @@
-"""Where an export goes: onto nothing, or onto an earlier export."""
+"""Putting an export's files in place. They may replace only an earlier export."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager

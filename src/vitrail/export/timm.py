@@ -10,8 +10,10 @@ import torch
 from safetensors.torch import save
 
 from vitrail.checkpoints import Checkpoint
+from vitrail.checkpoints.repository import CONFIG
 from vitrail.checkpoints.timm.config import CROP_MODES
 from vitrail.checkpoints.timm.writing import cannot_hold, restore, timm_model
+from vitrail.checkpoints.weights import SAFETENSORS
 from vitrail.engines.graph import Graph, check_close, probe
 from vitrail.errors import VitrailError
 from vitrail.export.placing import exporting
@@ -21,9 +23,6 @@ from vitrail.seals import PRODUCER
 from vitrail.spec import Spec, SwinSpec, ViTSpec
 
 log = logging.getLogger(__name__)
-
-_CONFIG = "config.json"
-_WEIGHTS = "model.safetensors"
 
 
 def write(checkpoint: Checkpoint, path: Path) -> None:
@@ -37,7 +36,7 @@ def write(checkpoint: Checkpoint, path: Path) -> None:
         log.warning('timm cannot scale channels: bring each of "channel_ranges" in config.json onto 0 to 1 first.')
     if pixel_range := spec.preprocess.pixel_range:
         log.warning("timm cannot scale deep pixels: bring %g to %g onto 0 to 255 before it reads them.", *pixel_range)
-    with exporting(checkpoint, [path / _WEIGHTS, path / _CONFIG], folder=path) as drafts:
+    with exporting(checkpoint, [path / SAFETENSORS, path / CONFIG], folder=path) as drafts:
         module = checkpoint.module()
         assert isinstance(module, Backbone)
         size = config["pretrained_cfg"]["input_size"][1:]
@@ -45,8 +44,8 @@ def write(checkpoint: Checkpoint, path: Path) -> None:
         expected = Graph(module, spec.preprocess).answer(pixels)
         # timm would resize a ViT's positions in another way.
         variant = spec.backbone.at_size(size) if isinstance(spec.backbone, ViTSpec) else spec.backbone
-        (drafts / _CONFIG).write_text(json.dumps(config, indent=1))
-        (drafts / _WEIGHTS).write_bytes(save(restore(module.weights_for(variant), variant)))
+        (drafts / CONFIG).write_text(json.dumps(config, indent=1))
+        (drafts / SAFETENSORS).write_bytes(save(restore(module.weights_for(variant), variant)))
         with torch.random.fork_rng(devices=[]):
             twin = timm.create_model(f"local-dir:{drafts}", pretrained=True)
         check_close(Graph(twin, spec.preprocess).answer(pixels), expected, 1e-3, "the timm export")
@@ -54,15 +53,15 @@ def write(checkpoint: Checkpoint, path: Path) -> None:
 
 def _config(spec: Spec) -> dict[str, Any]:
     backbone = spec.backbone
-    rule = spec.preprocess
+    preprocess = spec.preprocess
     if not task_of(spec).is_plain_backbone:
         cannot_hold(f"a model whose task is to {spec.task}")
     if spec.approximate:
         cannot_hold("int8 layers" if spec.int8 else "a model that merges tokens or answers in two passes")
-    mode = next((mode for mode, fit in CROP_MODES.items() if fit == rule.fit), None)
-    if not rule.size or not mode:
+    mode = next((mode for mode, fit in CROP_MODES.items() if fit == preprocess.fit), None)
+    if not preprocess.size or not mode:
         cannot_hold("pictures that are padded or keep their own shape")
-    architecture, arguments = timm_model(backbone, rule.size, has_head=spec.head is not None)
+    architecture, arguments = timm_model(backbone, preprocess.size, has_head=spec.head is not None)
     match backbone:  # timm replaces `first_conv` and `classifier` when it is asked for other channels or classes
         case ViTSpec():
             heads = ["head", "head_dist"] if backbone.distilled else "head"
@@ -81,15 +80,15 @@ def _config(spec: Spec) -> dict[str, Any]:
         "num_features": backbone.stages[-1].width,
         "label_names": spec.labels[:classes],
         **({"problem_type": "multi_label_classification"} if spec.multi_label else {}),
-        **({"pixel_range": rule.pixel_range} if rule.pixel_range else {}),
-        **({"channel_ranges": rule.channel_ranges} if rule.channel_ranges else {}),
+        **({"pixel_range": preprocess.pixel_range} if preprocess.pixel_range else {}),
+        **({"channel_ranges": preprocess.channel_ranges} if preprocess.channel_ranges else {}),
         "pretrained_cfg": {
-            "input_size": [rule.channels, *rule.size],
-            "interpolation": rule.filter,
-            "crop_pct": rule.crop_fraction,
+            "input_size": [preprocess.channels, *preprocess.size],
+            "interpolation": preprocess.filter,
+            "crop_pct": preprocess.crop_fraction,
             "crop_mode": mode,
-            "mean": rule.mean,
-            "std": rule.std,
+            "mean": preprocess.mean,
+            "std": preprocess.std,
             "num_classes": classes,
             **settings,
         },
