@@ -1,6 +1,6 @@
 """Compare published SigLIP with transformers: its vectors, and its zero-shot accuracy on labelled photos.
 
-python benchmarks/siglip.py IMAGENET_VAL [--images N]
+python benchmarks/siglip.py IMAGENET_VAL [--images N] [--pillow]
 
 The labels in IMAGENET_VAL are ImageNet's numbers. The classes are those of the first N images,
 each as the text "a photo of a NAME".
@@ -27,6 +27,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("data")
     parser.add_argument("--images", type=int)
+    parser.add_argument("--pillow", action="store_true", help="transformers resizes with Pillow, as vitrail does")
     options = parser.parse_args()
     dataset = read_dataset(options.data)
     samples = dataset.evaluation[: options.images]
@@ -47,6 +48,8 @@ def main() -> None:
 
     peer = transformers.SiglipModel.from_pretrained(source).eval()
     processor = transformers.SiglipProcessor.from_pretrained(source)  # its tokenizer needs sentencepiece
+    if options.pillow:
+        processor.image_processor = transformers.SiglipImageProcessorPil.from_pretrained(source)
     with torch.inference_mode():
         tokens = processor(text=texts, padding="max_length", return_tensors="pt")
         peer_texts = peer.get_text_features(**tokens).pooler_output

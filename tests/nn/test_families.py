@@ -11,7 +11,7 @@ from torch.testing import assert_close
 from torch.utils.flop_counter import FlopCounterMode
 
 import vitrail
-from vitrail.catalog import DINOV3_ROTARY
+from vitrail.catalog import DINOV3_ROTARY, MODELS
 from vitrail.data.preprocess import prepare
 from vitrail.engines.graph import Normalise
 from vitrail.engines.runtime import core
@@ -145,3 +145,7 @@ def test_balanced_gradients_add_up_to_the_logit(name, images):
     logit = twin.head(twin.pool(twin.encode(tokens, size=SIZE)))[0, 0]
     assert_close(logit, model(images[:1])[0, 0])
     assert_close((tokens * torch.autograd.grad(logit, tokens)[0]).sum(), logit, atol=1e-4, rtol=0)
+
+
+def test_siglip_is_fine_tuned_near_its_own_size():
+    assert MODELS["siglip_base"].spec.backbone.useful_sides(112, 224, 224) == [192, 208, 224]

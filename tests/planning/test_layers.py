@@ -6,7 +6,9 @@ from torch.utils.flop_counter import FlopCounterMode
 
 from vitrail.nn.backbone import build_backbone
 from vitrail.planning import gmacs, layers
-from vitrail.spec import ResNetSpec, SwinSpec, ViTSpec
+from vitrail.planning.report import report
+from vitrail.spec import ClassifierSpec, ResNetSpec, ShortcutSpec, Spec, SwinSpec, ViTSpec
+from vitrail.spec.model import KernelHeadSpec
 
 PUBLISHED = [
     (ViTSpec(width=192, heads=3), 1.26),
@@ -57,3 +59,11 @@ def test_attention_grows_with_the_square_of_the_pixels_in_vit_and_linearly_in_sw
 
     assert growth(ViTSpec()) == pytest.approx(16, rel=0.01)
     assert growth(SwinSpec()) == 4
+
+
+def test_a_shortcut_with_its_own_head_counts_only_the_blocks_that_it_keeps():
+    vit = ViTSpec(**SMALL)
+    shortcut = ShortcutSpec(backbone=vit, size=(32, 32), head=KernelHeadSpec(depth=1, examples=5))
+    spec = Spec(backbone=vit, head=ClassifierSpec(), labels=("a", "b"), shortcut=shortcut)
+    stem, block, *_ = layers(vit, (32, 32))
+    assert report(spec, (64, 64)).stages[-1].gmacs * 1e9 == pytest.approx(stem.macs + block.macs + 5 * (64 + 2))

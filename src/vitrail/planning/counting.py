@@ -7,7 +7,8 @@ from torch.utils.flop_counter import FlopCounterMode
 from vitrail.nn.attention import Attention
 from vitrail.nn.backbone import build_backbone
 from vitrail.nn.build import build
-from vitrail.spec import BackboneSpec, Size, Spec
+from vitrail.nn.cascade import Shortcut
+from vitrail.spec import BackboneSpec, ShortcutSpec, Size, Spec
 from vitrail.spec.backbones.cost import Layer
 
 
@@ -46,9 +47,20 @@ def count_layers(spec: BackboneSpec, size: Size) -> tuple[Layer, ...]:
 def count_model(spec: Spec, size: Size) -> tuple[int, int]:
     """The parameters of a whole model, and the multiply-accumulates of its forward pass."""
     with torch.device("meta"):
-        module = build(spec).eval()
+        module = build(spec)
+    return _count(module, spec.backbone.channels, size)
+
+
+def count_shortcut(spec: Spec, shortcut: ShortcutSpec) -> tuple[int, int]:
+    """The same for one of a cascade's quick passes."""
+    with torch.device("meta"):
+        module = Shortcut(shortcut, len(spec.labels), spec.multi_label)
+    return _count(module, spec.backbone.channels, shortcut.size)
+
+
+def _count(module: nn.Module, channels: int, size: Size) -> tuple[int, int]:
     with FlopCounterMode(display=False) as counter:
-        module(torch.empty(1, spec.backbone.channels, *size, device="meta"))
+        module.eval()(torch.empty(1, channels, *size, device="meta"))
     return _parameters(module), counter.get_total_flops() // 2
 
 

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from vitrail.planning.layers import layers
 from vitrail.planning.memory import peak_memory
-from vitrail.spec import ClassifierSpec, CLIPSpec, MAESpec, Size, Spec
+from vitrail.spec import ClassifierSpec, CLIPSpec, MAESpec, ShortcutSpec, Size, Spec
 from vitrail.spec.backbones.cost import Layer
 
 
@@ -39,10 +39,10 @@ def report(spec: Spec, size: Size, batch: int = 1) -> Report:
     head_parameters, head_macs = _head_cost(spec, size)
     if spec.head:
         stages.append(StageReport("head", (), 0, head_parameters, head_macs / 1e9))
-    if spec.shortcut:  # left out of the total work, because how often the full pass follows depends on the images
-        quick = report(replace(spec, backbone=spec.shortcut.backbone, shortcut=None), spec.shortcut.size)
-        stages.append(StageReport("shortcut", (), quick.tokens, quick.parameters, quick.gmacs))
-        head_parameters += quick.parameters
+    # Shortcuts are left out of the total work, because how often the next pass follows depends on the images.
+    for name, shortcut in zip(("shortcut", "second shortcut"), spec.quick_passes.values(), strict=False):
+        stages.append(_shortcut_stage(name, spec, shortcut))
+        head_parameters += stages[-1].parameters
     macs = head_macs + sum(layer.macs for layer in costs)
     return Report(
         size=size,
@@ -61,6 +61,16 @@ def _stage(name: str, members: list[Layer]) -> StageReport:
     parameters = sum(layer.parameters for layer in members)
     macs = sum(layer.macs for layer in members)
     return StageReport(name, members[-1].shape, members[-1].tokens, parameters, macs / 1e9)
+
+
+def _shortcut_stage(name: str, spec: Spec, shortcut: ShortcutSpec) -> StageReport:
+    whole = report(replace(spec, backbone=shortcut.backbone, shortcut=None), shortcut.size)
+    if not shortcut.head:
+        return StageReport(name, (), whole.tokens, whole.parameters, whole.gmacs)
+    from vitrail.planning.counting import count_shortcut
+
+    parameters, macs = count_shortcut(spec, shortcut)
+    return StageReport(name, (), whole.tokens, parameters, macs / 1e9)
 
 
 def _head_cost(spec: Spec, size: Size) -> tuple[int, int]:

@@ -115,6 +115,11 @@ class ViTSpec(BlockSpec, BackboneSpec):
     def dense_inputs(self, taps: int) -> list[tuple[int, int]]:
         return [(self.patch, self.width * len(self.tapped_depths(taps)))]
 
+    def useful_sides(self, smallest: int, largest: int, trained: int) -> list[int]:
+        if not self.prefix:  # SigLIP's features change little at 192 pixels, but are lost at 128
+            smallest = max(smallest, trained * 6 // 7)
+        return super().useful_sides(smallest, largest, trained)
+
     def at_size(self, size: Size) -> Self:
         return replace(self, grid=self.grid_at(size))
 
