@@ -100,7 +100,7 @@ def test_its_description_is_stored_and_counts_its_work(spec):
 def test_its_cheaper_forms(spec, images):
     model = randomise(build_backbone(spec, 3))
     space = Space(spec, (64, 64))
-    for point in space.openings():
+    for point in space.openings(own_head=False):
         logits, _ = shortcut_of(model, space.spec(point), classes=3, multi_label=False)(images)
         assert logits.isfinite().all()
     resized = build_backbone(spec.at_size((32, 64)), 3).eval()
