@@ -21,6 +21,7 @@ from vitrail.data.read import read_dataset
 from vitrail.errors import UnreadableImage, UsageError
 from vitrail.inference.inputs import embed_each, is_one, make_request, predict_each, split_at_commas
 from vitrail.inference.runner import Runner
+from vitrail.inference.scale import with_read_as
 from vitrail.ranks import Ranks
 from vitrail.results.base import Result
 from vitrail.spec import SizeLike, Spec
@@ -42,6 +43,7 @@ def load(
     *,
     labels: Iterable[str | int] | None = None,
     size: SizeLike | None = None,
+    read_as: str | None = None,
     precision: str = "auto",
     device: str = "auto",
     arch: str | None = None,
@@ -51,6 +53,7 @@ def load(
     """Open a short name, a Hugging Face repository, a checkpoint file, a model folder or an export.
 
     With `labels`, the model gets a new head for those classes, which you then train through its `module`.
+    `read_as` tells a segmenter or a detector whether a picture of another size is a larger "area" or a sharper "view".
     With `distributed`, the processes of a torchrun share out the images of each call, and each gets all the results.
     """
     if pretrained and (export := find_export(source)):
@@ -67,6 +70,7 @@ def load(
 
         checkpoint = with_new_head(checkpoint, label_names(split_at_commas(labels)))
     spec = replace(checkpoint.spec, preprocess=checkpoint.spec.preprocess.at(size))
+    spec = with_read_as(spec, read_as)
     return Model(Runner(replace(checkpoint, spec=spec), device, precision, Ranks.join() if distributed else Ranks()))
 
 

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 import torch
 from PIL import Image
+from support import cli, json_lines
 
 from vitrail.checkpoints import Checkpoint
 from vitrail.nn import build
@@ -75,3 +76,35 @@ def sets(tmp_path_factory):
 def handful(tmp_path_factory):
     """Four images with boxes, validated on themselves."""
     return write_sets(tmp_path_factory.mktemp("handful"), {"train": range(4), "val": range(4)}) / "boxed"
+
+
+def figures_of(data, model, output, size):
+    options = ["--epochs", 30, "--size", size, "--json"]
+    [figures] = json_lines(cli("train", data, "--model", model, "--output", output, *options))
+    return figures
+
+
+@pytest.fixture(scope="session")
+def segmenter(sets, encoders, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("segmenter")
+    return folder, figures_of(sets / "masked", encoders / "vit", folder, "native")
+
+
+@pytest.fixture(scope="session")
+def detector(sets, encoders, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("detector")
+    return folder, figures_of(sets / "boxed", encoders / "swin", folder, "64x96")
+
+
+@pytest.fixture(scope="session")
+def board():
+    """A function that pastes scenes into a square grid, and returns the pixels, the mask and the boxes."""
+
+    def paste(first_seed, side=4):
+        scenes = [scene(first_seed + place) for place in range(side * side)]
+        rows = [scenes[row * side : (row + 1) * side] for row in range(side)]
+        pixels, mask = (np.vstack([np.hstack([each[part] for each in row]) for row in rows]) for part in (0, 1))
+        shifts = [(0, 64 * column, 48 * row, 64 * column, 48 * row) for row, column in np.ndindex(side, side)]
+        return pixels, mask, np.vstack([np.add(each[2], shift) for each, shift in zip(scenes, shifts, strict=True)])
+
+    return paste

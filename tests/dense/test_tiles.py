@@ -13,7 +13,7 @@ from vitrail.inference.runner import Request
 from vitrail.inference.tiles import tiles
 from vitrail.spec import Preprocess, SegmenterSpec, Spec, ViTSpec
 from vitrail.tasks.segment import SegmentTask
-from vitrail.training.dense.views import view_of
+from vitrail.training.dense.views import Scene
 
 sides = st.integers(1, 400)
 
@@ -45,7 +45,7 @@ def patchwork(height, width, block):
 def test_each_pixel_belongs_to_one_tile_that_sees_it(height, width, scale):
     resized = max(round(height * scale), 1), max(round(width * scale), 1)
     owners = np.zeros((height, width), int)
-    for frame, rows, columns in tiles(Frame((height, width), resized, (64, 96))):
+    for frame, rows, columns, _ in tiles(Frame((height, width), resized, (64, 96))):
         owners[rows.start : rows.stop, columns.start : columns.stop] += 1
         box = frame.boxes_to_input([columns.start, rows.start, columns.stop, rows.stop])
         assert (box > -1e-3).all()
@@ -95,8 +95,9 @@ def test_augmentation_moves_pixels_masks_and_boxes_together(tmp_path):
     Image.fromarray(mask).save(tmp_path / "mask.png")
     boxes = Boxes(np.array([[30.0, 20, 50, 44]]), np.array([0]), np.array([False]), np.array([480.0]))
     sample = Sample(tmp_path / "image.png", mask=tmp_path / "mask.png", boxes=boxes)
+    scene = Scene(sample, Dataset("segment"), segmenter(), (64, 96))
     for seed in range(20):
-        view = view_of(sample, Dataset("segment"), segmenter(), (64, 96), np.random.default_rng(seed), augmented=True)
+        view = scene.augmented_view(np.random.default_rng(seed))
         for each in (view, view.cropped(16, 16, (48, 64))):
             known = each.mask != 255
             assert (each.pixels.argmax(2) == each.mask)[known].mean() > 0.98

@@ -37,18 +37,6 @@ def prepared(module, job):
     return learner
 
 
-@pytest.fixture(scope="module")
-def segmenter(sets, encoders, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("segmenter")
-    return folder, train(sets / "masked", encoders / "vit", folder, "--epochs", 30, "--size", "native")
-
-
-@pytest.fixture(scope="module")
-def detector(sets, encoders, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("detector")
-    return folder, train(sets / "boxed", encoders / "swin", folder, "--epochs", 30, "--size", "64x96")
-
-
 def test_a_segmenter_learns_and_evaluate_agrees_with_its_validation(segmenter, sets):
     folder, figures = segmenter
     [again] = json_lines(cli("evaluate", sets / "masked", "--model", folder, "--json"))

@@ -6,7 +6,7 @@ from typer import Exit, Option
 
 import vitrail
 from vitrail.catalog import DEFAULT
-from vitrail.cli.options import Arch, Classes, Data, Device, Json, Precision, Size, Source, Task
+from vitrail.cli.options import Arch, Classes, Data, Device, Json, Precision, ReadAs, Size, Source, Task
 from vitrail.cli.printing import print_figures
 
 
@@ -18,12 +18,15 @@ def evaluate(
     classes: Classes = None,
     arch: Arch = None,
     size: Size = None,
+    read_as: ReadAs = None,
     precision: Precision = "auto",
     device: Device = "auto",
     json: Json = False,
 ) -> None:
     """Measure a model on labelled images that it has not learnt from, overall and by class."""
-    model = vitrail.load(source, arch=arch, size=size, precision=precision, device=device, distributed=True)
+    model = vitrail.load(
+        source, arch=arch, size=size, read_as=read_as, precision=precision, device=device, distributed=True
+    )
     figures = model.evaluate(data, all=everything, task=task, classes=classes)
     if model.runner.ranks.first:
         print_figures(figures, json)

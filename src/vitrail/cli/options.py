@@ -36,6 +36,15 @@ Arch = Annotated[
     str | None, Option("--arch", metavar="NAME", help="The short name of the architecture, for a bare file of weights.")
 ]
 Size = Annotated[str | None, Option("--size", metavar="S", help="384, 320x512 (height first) or native.")]
+ReadAs = Annotated[
+    str | None,
+    Option(
+        "--read-as",
+        metavar="R",
+        help="For boxes and masks in a picture of another size: area (tiled at the training resolution), "
+        "view (resized to the training size) or auto.",
+    ),
+]
 Precision = Annotated[
     str, Option("--precision", metavar="P", help="fp32, bf16, or auto: bf16 where the hardware has it.")
 ]

@@ -8,11 +8,12 @@ from typer import Argument, Exit, Option
 
 import vitrail
 from vitrail.catalog import DEFAULT, DEFAULT_FOR_LABELS
-from vitrail.cli.options import INPUTS_HELP, Arch, Device, Every, Json, Precision, Size, SourceOrDefault
+from vitrail.cli.options import INPUTS_HELP, Arch, Device, Every, Json, Precision, ReadAs, Size, SourceOrDefault
 from vitrail.cli.printing import print_json, printable
 from vitrail.errors import UnreadableImage, UsageError
 
 _WIDEST_NAME_COLUMN = 60
+_READINGS = {"area": "an area, at the training resolution", "view": "a view, resized to the training size"}
 
 
 def predict(
@@ -29,6 +30,7 @@ def predict(
     format: Annotated[str | None, Option(metavar="F", help="That of the data set: folders, coco, yolo or voc.")] = None,
     arch: Arch = None,
     size: Size = None,
+    read_as: ReadAs = None,
     precision: Precision = "auto",
     device: Device = "auto",
     json: Json = False,
@@ -47,7 +49,9 @@ def predict(
     source = source or (DEFAULT if labels is None else DEFAULT_FOR_LABELS)
 
     def load() -> "vitrail.Model":
-        model = vitrail.load(source, arch=arch, size=size, precision=precision, device=device, distributed=True)
+        model = vitrail.load(
+            source, arch=arch, size=size, read_as=read_as, precision=precision, device=device, distributed=True
+        )
         if masks and not model.runner.task.has_masks:
             raise UsageError("--masks needs a model that segments: for any other, use --draw")
         return model
@@ -69,7 +73,8 @@ def predict(
                 elif "error" in record or isinstance(result, UnreadableImage):
                     _print_lines(record, [f" error  {record['error']}"], name_width)
                 elif not output and not dataset:
-                    _print_lines(record, result.lines(top) or ["     -"], name_width)
+                    reading = [f"read as {_READINGS[result.read_as]}"] if result.read_as else []
+                    _print_lines(record, reading + (result.lines(top) or ["     -"]), name_width)
     raise Exit(int(failed))
 
 

@@ -1,4 +1,4 @@
-"""Cutting a picture into overlapping inputs, and putting their answers together."""
+"""Cutting a picture into overlapping inputs, and painting their answers into one mask."""
 
 import math
 from itertools import pairwise, product
@@ -7,13 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from vitrail.data.decode import ImageLike, Picture, open_image
+from vitrail.data.decode import Picture
 from vitrail.data.frame import Frame
-from vitrail.spec import Preprocess, SegmenterSpec, Size, Spec
+from vitrail.spec import Preprocess
 
-_MIN_OVERLAP = 0.25  # as a share of a tile
-_MAX_SHRINK = 1.2  # a picture up to this many times the size of a tile is shrunk into one tile
-_NATIVE_TILE = 1024  # for pictures that are left at their own size
+OVERLAP = 0.25  # the least, as a share of a tile
 _PIXELS_AT_ONCE = 1 << 21
 
 
@@ -21,44 +19,42 @@ class Tile(NamedTuple):
     frame: Frame
     rows: range  # the pixels of the original that this tile answers for: those nearer its centre than another's
     columns: range
+    place: tuple[int, int] | None = None  # its row and column among the tiles. None if it is not one of them
+
+    @classmethod
+    def whole(cls, frame: Frame) -> "Tile":
+        """An input that holds all of the picture."""
+        return cls(frame, range(frame.original[0]), range(frame.original[1]))
 
 
-def open_for(source: ImageLike, spec: Spec) -> Picture:
-    """Decode a picture, reduced where all of it goes into one input."""
-    size = spec.preprocess.size
-    is_tiled = isinstance(spec.head, SegmenterSpec) and spec.head.tile == size
-    return open_image(source, None if is_tiled else size, spec.preprocess)
-
-
-def whole_frame(original: Size, spec: Spec) -> Frame:
-    """The picture at the scale that the model works at. If that is larger than the input, it is tiled."""
-    head = spec.head
-    fitted = Frame.of(original, spec.preprocess)
-    if spec.preprocess.size is None:
-        return Frame(original, original, (min(original[0], _NATIVE_TILE), min(original[1], _NATIVE_TILE)))
-    if not isinstance(head, SegmenterSpec) or head.tile != fitted.size:
-        return fitted
-    height, width = (max(round(side * head.scale), 1) for side in original)
-    if 1 < max(height / fitted.size[0], width / fitted.size[1]) <= _MAX_SHRINK:
-        return fitted
-    return Frame(original, (height, width), fitted.size)
-
-
-def tiles(whole: Frame) -> list[Tile]:
+def tiles(whole: Frame, overlap: float = OVERLAP) -> list[Tile]:
     """The tiles that cover `whole`, row by row."""
-    vertical, horizontal = map(_spans, whole.original, whole.resized, whole.size)
+    vertical = _spans(whole.original[0], whole.resized[0], whole.size[0], overlap)
+    horizontal = _spans(whole.original[1], whole.resized[1], whole.size[1], overlap)
     return [
-        Tile(Frame(whole.original, whole.resized, whole.size, (top, left)), rows, columns)
-        for (top, rows), (left, columns) in product(vertical, horizontal)
+        Tile(Frame(whole.original, whole.resized, whole.size, (top, left)), rows, columns, (row, column))
+        for (row, (top, rows)), (column, (left, columns)) in product(enumerate(vertical), enumerate(horizontal))
     ]
 
 
-def _spans(original: int, resized: int, size: int) -> list[tuple[int, range]]:
+def _spans(original: int, resized: int, size: int, overlap: float) -> list[tuple[int, range]]:
     """Along one axis: where each tile starts in the resized picture, and the original's pixels that it answers for."""
     excess = max(resized - size, 0)
-    starts = np.linspace(0, excess, 1 + math.ceil(excess / (size * (1 - _MIN_OVERLAP)))).round().astype(int).tolist()
+    count = 1 + math.ceil(excess / (size * (1 - overlap)))
+    starts = np.linspace(0, excess, count).round().astype(int).tolist()
     borders = [round((first + second + size) / 2 * original / resized) for first, second in pairwise(starts)]
     return [(start, range(*ends)) for start, ends in zip(starts, pairwise([0, *borders, original]), strict=True)]
+
+
+def overview(whole: Frame) -> Frame:
+    """All of the picture, fitted into one input of the same size."""
+    return Frame.of(whole.original, Preprocess(size=whole.size, fit="pad"))
+
+
+def are_large(xyxy: np.ndarray, whole: Frame) -> np.ndarray:
+    """Which boxes of the original are so large at the scale of `whole` that the `overview` must find them."""
+    corners = whole.boxes_to_input(xyxy)
+    return (corners[:, 2:] - corners[:, :2] > (1 - OVERLAP) * np.array(whole.size[::-1])).any(1)
 
 
 def cut(image: Image.Image, frame: Frame, resample: Image.Resampling, fill: int | tuple[int, ...]) -> np.ndarray:

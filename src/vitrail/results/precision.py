@@ -14,19 +14,28 @@ from vitrail.results.detection import Detection
 from vitrail.results.intervals import as_groups, jackknife_figure
 
 Annotation = dict[str, Any]  # one box, in COCO's format
+Match = dict[str, Any]  # pycocotools' matching of one class in one image
+
+_MOST_BOXES = 100  # COCO's limit for one class in one image. Crowded images raise it to twice their true boxes
 
 
 def box_figures(
     pairs: Iterable[tuple[Boxes, Detection]], labels: Sequence[str], groups: Sequence[int] = ()
 ) -> dict[str, Any]:
-    """The figures for each image's true and predicted boxes. The means are over the classes that have a box to find."""
+    """The figures for each image's true and predicted boxes. The means are over the classes that have a box to find.
+
+    `_best_f1` has the `threshold` with the best F1, if any box is right, and each image's `mistakes` at that threshold.
+    """
     truths: list[Annotation] = []
     predictions: list[Annotation] = []
     counts = np.zeros(len(labels), int)
     images = 0
+    limit = _MOST_BOXES
     for image, (truth, detection) in enumerate(pairs):
         images += 1
-        counts += np.bincount(truth.classes[~truth.crowd], minlength=len(labels))
+        counts_here = np.bincount(truth.classes[~truth.crowd], minlength=len(labels))
+        counts += counts_here
+        limit = max(limit, 2 * int(counts_here.max()))
         # A difficult object need not be found, but unlike a crowd it excuses only the one box that matches it.
         # That is how pycocotools treats an object whose area is out of range.
         areas = np.where(truth.difficult, -1, truth.area)
@@ -38,7 +47,7 @@ def box_figures(
             "the images to evaluate on have no boxes to find: give images with boxes of the model's classes"
         )
     present = counts.nonzero()[0].tolist()
-    precision_of = _matched(truths, predictions, present)
+    matches, precision_of = _matched(truths, predictions, present, limit)
     precision = precision_of(np.ones(images, bool))
     pictures = as_groups(groups, images)
 
@@ -56,7 +65,27 @@ def box_figures(
             {"index": i, "label": labels[i], "boxes": int(counts[i]), "ap": float(ap.mean()), "ap50": float(ap[0])}
             for i, ap in zip(present, precision.T, strict=True)
         ],
+        "_best_f1": _best_f1(matches, images),
     }
+
+
+def _best_f1(matches: list[Match], images: int) -> dict[str, Any]:
+    """Over all classes, at an IoU of 0.5. A mistake is a wrong box or a missed object."""
+    mistakes = np.zeros(images, int)
+    rows = []
+    for match in matches:
+        mistakes[match["image_id"]] += np.sum(match["gtIgnore"] == 0)
+        columns = [match["dtScores"], match["dtMatches"][0] > 0, np.full(len(match["dtScores"]), match["image_id"])]
+        rows.append(np.column_stack(columns)[~match["dtIgnore"][0]])
+    boxes = np.concatenate(rows)
+    scores, is_right, image = boxes[np.argsort(-boxes[:, 0], kind="stable")].T
+    if not is_right.any():
+        return {"threshold": None, "mistakes": mistakes.tolist()}
+    next_scores = np.append(scores[1:], 0)
+    f1 = 2 * is_right.cumsum() / (np.arange(1, len(scores) + 1) + mistakes.sum())
+    last = np.argmax(f1 * (scores > next_scores))  # no threshold separates equal scores
+    np.add.at(mistakes, image[: last + 1].astype(int), np.where(is_right[: last + 1], -1, 1))
+    return {"threshold": float(scores[last] + next_scores[last]) / 2, "mistakes": mistakes.tolist()}
 
 
 def _annotations(image: int, xyxy: np.ndarray, classes: np.ndarray, **fields: np.ndarray) -> list[Annotation]:
@@ -67,9 +96,9 @@ def _annotations(image: int, xyxy: np.ndarray, classes: np.ndarray, **fields: np
 
 
 def _matched(
-    truths: list[Annotation], predictions: list[Annotation], classes: list[int]
-) -> Callable[[np.ndarray], np.ndarray]:
-    """Match the boxes. Returns a function from a mask of the images to their average precision (10, K).
+    truths: list[Annotation], predictions: list[Annotation], classes: list[int], limit: int
+) -> tuple[list[Match], Callable[[np.ndarray], np.ndarray]]:
+    """Returns the matches, and a function from a mask of the images to their average precision (10, K).
 
     That is at each of COCO's ten IoU thresholds, and -1 for a class that has no box to find in those images.
     """
@@ -90,10 +119,10 @@ def _matched(
 
     with redirect_stdout(io.StringIO()):
         evaluation = COCOeval(as_coco(truths), as_coco(predictions), "bbox")
-        # Only "all sizes, 100 boxes an image" is reported, and each other range would take as long again.
+        # Only "all sizes" is reported, and each other range would take as long again.
         evaluation.params.areaRng = evaluation.params.areaRng[:1]
         evaluation.params.areaRngLbl = ["all"]
-        evaluation.params.maxDets = [100]
+        evaluation.params.maxDets = [limit]
         evaluation.evaluate()
     matches = evaluation.evalImgs
 
@@ -104,4 +133,4 @@ def _matched(
             evaluation.accumulate()
         return evaluation.eval["precision"][..., 0, 0].mean(1)
 
-    return lambda kept: accumulate(kept.tobytes())
+    return [match for match in matches if match], lambda kept: accumulate(kept.tobytes())

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
@@ -11,8 +10,9 @@ import numpy as np
 from vitrail.data.dataset import Dataset, Sample
 from vitrail.data.decode import ImageLike
 from vitrail.errors import UnreadableImage
+from vitrail.inference.dense import TileAnswers, predict_in_tiles
 from vitrail.inference.runner import Request, Runner
-from vitrail.inference.tiles import Tile, cut_pixels, open_for, paint, tiles, whole_frame
+from vitrail.inference.tiles import paint
 from vitrail.results.overlap import mask_figures
 from vitrail.results.segmentation import Segmentation
 from vitrail.spec import SegmenterSpec, Spec
@@ -52,35 +52,16 @@ class SegmentTask(Task[Segmentation]):
     def predict(
         self, runner: Runner, images: Iterable[ImageLike], request: Request
     ) -> Iterator[Segmentation | UnreadableImage]:
-        """Tile by tile, so that memory holds only an image, its mask and the few tiles that the engine works on."""
-        spec = runner.spec
-        waiting: deque[deque[Tile] | UnreadableImage] = deque()  # for each image, the tiles that have no logits yet
+        def combine(answers: TileAnswers) -> Segmentation:
+            mask = None
+            for tile, (logits,) in answers:
+                if mask is None:
+                    mask = np.zeros(tile.frame.original, np.uint8)
+                paint(mask, tile, logits)
+            assert mask is not None
+            return Segmentation(mask, runner.spec.labels)
 
-        def inputs() -> Iterator[np.ndarray]:
-            for source in images:
-                try:
-                    picture = open_for(source, spec)
-                except UnreadableImage as error:
-                    waiting.append(error.with_traceback(None))
-                    continue
-                parts = tiles(whole_frame(picture.size, spec))
-                waiting.append(deque(parts))
-                yield from (cut_pixels(picture, tile.frame, spec.preprocess) for tile in parts)
-
-        mask = None
-        for (logits,) in runner.engine().run(inputs()):
-            while isinstance(oldest := waiting[0], UnreadableImage):
-                waiting.popleft()
-                yield oldest
-            tile = oldest.popleft()
-            if mask is None:
-                mask = np.zeros(tile.frame.original, np.uint8)
-            paint(mask, tile, logits)
-            if not oldest:
-                waiting.popleft()
-                yield Segmentation(mask, spec.labels)
-                mask = None
-        yield from (error for error in waiting if isinstance(error, UnreadableImage))
+        return predict_in_tiles(runner, images, combine, finds_boxes=False)
 
     def measure(
         self, answers: Iterable[tuple[Sample, Segmentation]], dataset: Dataset, groups: Sequence[int]

@@ -1,6 +1,7 @@
 """A new dense model that keeps all it can of the one that it starts from."""
 
 import logging
+from dataclasses import replace
 
 import torch
 
@@ -8,9 +9,28 @@ from vitrail.checkpoints import Checkpoint
 from vitrail.data.labels import match_labels
 from vitrail.nn import Backbone, build
 from vitrail.nn.pyramid import DenseModel
-from vitrail.spec import DETRSpec, Spec
+from vitrail.spec import DetectorSpec, DETRSpec, SegmenterSpec, Spec
+from vitrail.spec.dense import PicturesSpec
+from vitrail.training.dense.plan import DensePlan
+from vitrail.training.plan import Facts
 
 log = logging.getLogger(__name__)
+
+
+def planned_spec(encoder: Spec, head: SegmenterSpec | DetectorSpec | DETRSpec, plan: DensePlan, facts: Facts) -> Spec:
+    """The new model, with the scale that `plan` chose and the sizes of the training pictures."""
+    typical = facts.typical_size
+    pictures = PicturesSpec(typical=typical, relative_sizes=(1, 1), read_as="area" if plan.tiled else "view")
+    relative_sizes = [float(pictures.relative_size(size)) for size in facts.image_sizes]
+    pictures = replace(pictures, relative_sizes=(min(relative_sizes), max(relative_sizes)))
+    is_fitted = not plan.tiled and plan.tiles == 1
+    scale = min(plan.size[0] / typical[0], plan.size[1] / typical[1]) if is_fitted else plan.scale
+    return Spec(
+        backbone=encoder.backbone,
+        head=replace(head, tile=plan.size, scale=scale, pictures=pictures, read_as=None),
+        preprocess=replace(encoder.preprocess, size=plan.size, fit="pad", crop_fraction=1.0, filter="bilinear"),
+        labels=facts.dataset.labels,
+    )
 
 
 def started_from(source: Checkpoint, spec: Spec, backbone: Backbone) -> DenseModel:

@@ -1,9 +1,13 @@
 """Learning boxes, with a dense head or with DETR."""
 
+import logging
 import math
 from collections import defaultdict
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
@@ -12,22 +16,30 @@ from torch import Tensor
 from vitrail.data.dataset import Dataset
 from vitrail.data.decode import image_size
 from vitrail.errors import UnreadableImage, VitrailError
+from vitrail.inference.scale import dense_head
 from vitrail.nn.detector import Detector
 from vitrail.nn.detr import DETR
+from vitrail.results.detection import Detection
+from vitrail.results.examples import draw_true_and_found
 from vitrail.spec import BackboneSpec, DetectorSpec, DETRSpec, Size, Spec, parse_size
 from vitrail.training.dense.learner import DenseLearner
 from vitrail.training.dense.losses import dense_losses, set_losses
-from vitrail.training.dense.plan import Budget, DensePlan
-from vitrail.training.dense.start import started_from
+from vitrail.training.dense.plan import LARGE_PICTURE, Budget, DensePlan, count_tiles, have_varied_sizes
+from vitrail.training.dense.start import planned_spec, started_from
 from vitrail.training.dense.views import View
 from vitrail.training.job import Job, backbone_of
 from vitrail.training.learner import Learner
 from vitrail.training.plan import Facts
 
+log = logging.getLogger(__name__)
+
 _SMALL_BOX = 23  # the side, in pixels of the input, that the small boxes of every class should have
 _SIDES = {DetectorSpec: (252, 896), DETRSpec: (512, 896)}  # of squares with the pixels of the usual inputs
 _LEAST = 168
 _CROP = 448
+_TOO_SMALL = 0.7  # a large picture is tiled if one input would leave its small boxes less than this share of their side
+_LEAST_TO_TILE = 640  # the side of the resized picture
+_CLEARLY_MORE_ALIKE = 0.6  # a ratio of variances
 
 
 def create(job: Job) -> Learner:
@@ -40,41 +52,72 @@ def create(job: Job) -> Learner:
         head = head if isinstance(head, DetectorSpec) else DetectorSpec()
     elif not isinstance(head, DETRSpec):
         head = _new_detr(spec, job.dataset)
-    sides = _box_sides(job.dataset)
+    facts = job.facts()
+    earlier = job.decisions.get("plan", {})
+    if "size" in earlier and "scale" not in earlier:  # a run of format 1 goes on with whole pictures
+        facts = replace(facts, options=replace(options, size="{}x{}".format(*earlier["size"])))
+    sides, share_a_scale = _box_sides(job.dataset, facts.typical_size)
     has_head = type(head) is type(source.spec.head)
-    plan = job.adopt(plan_detector(job.facts(), spec.backbone, head, sides, has_head and not options.scratch))
-    preprocess = replace(spec.preprocess, size=plan.size, fit="pad", crop_fraction=1.0, filter="bilinear")
-    spec = Spec(backbone=spec.backbone, head=head, preprocess=preprocess, labels=job.dataset.labels)
+    plan = job.adopt(plan_detector(facts, spec.backbone, head, sides, has_head and not options.scratch, share_a_scale))
+    spec = planned_spec(spec, replace(head, threshold=type(head).threshold), plan, facts)
     model = started_from(source, spec, backbone)
     if not isinstance(model, Detector):
         return DetectSets(job, spec, model, plan)
     if not has_head:  # a new head starts with boxes of the usual size
-        side = np.median(np.concatenate(sides) * math.sqrt(math.prod(plan.size)))
+        side = np.median(np.concatenate(sides)) * _side(facts.typical_size) * dense_head(spec).scale
         torch.nn.init.constant_(model.locate.bias, math.log(side / 2 / model.pyramid.stride))
     return DetectDensely(job, spec, model, plan)
 
 
 def plan_detector(
-    facts: Facts, backbone: BackboneSpec, head: DetectorSpec | DETRSpec, sides: list[np.ndarray], is_pretrained: bool
+    facts: Facts,
+    backbone: BackboneSpec,
+    head: DetectorSpec | DETRSpec,
+    sides: list[np.ndarray],
+    is_pretrained: bool,
+    share_a_scale: bool = False,
 ) -> DensePlan:
-    """`sides` are the result of `_box_sides`, and `is_pretrained` tells whether the head has been trained before."""
+    """`_box_sides` gives `sides` and `share_a_scale`. `is_pretrained` tells whether the head was trained before."""
     budget = Budget(facts, backbone)
-    if facts.options.size is None:
-        size = _size(budget, facts.typical_size, sides, *_SIDES[type(head)])
-    else:
-        size = parse_size(facts.options.size) or facts.typical_size
+    picture = facts.typical_size
+    size, scale = _size_and_scale(budget, sides, *_SIDES[type(head)])
+    tiles = count_tiles(picture, scale, size)
+    is_fixed = facts.options.size is not None and parse_size(facts.options.size) is not None
+    tiled = not is_fixed and (share_a_scale or (tiles > 1 and not have_varied_sizes(facts)))
+    if tiled:
+        tiles = count_tiles(facts.image_sizes, scale, size)
     if isinstance(head, DETRSpec):
         rate = 1e-4 if is_pretrained else 0.1 / head.width
-        plan = budget.plan(size, crop=None, steps=800, batch=4, rate=rate, backbone_rate=rate / 10)
-        return replace(plan, validations=6, clip=0.1, validate_first=is_pretrained)
-    large_box = np.quantile(np.concatenate(sides) * math.sqrt(math.prod(size)), 0.98)
-    crop = max(_CROP, round(3 * large_box))
-    plan = budget.plan(size, crop=(crop, crop), steps=2000, batch=4, rate=2e-3)
-    return replace(plan, validations=6, clip=10.0, average=True)
+        plan = budget.plan(size, crop=None, steps=800, batch=4, rate=rate, backbone_rate=rate / 10, tiles=tiles)
+        plan = replace(plan, clip=0.1, validate_first=is_pretrained)
+    else:
+        large_box = np.quantile(np.concatenate(sides), 0.98) * _side(picture) * scale
+        crop = max(_CROP, round(3 * large_box))
+        plan = budget.plan(size, crop=(crop, crop), steps=2000, batch=4, rate=2e-3, tiles=tiles)
+        plan = replace(plan, clip=10.0, average=True)
+    return replace(plan, scale=scale, tiled=tiled, validations=6)
 
 
 class Detect(DenseLearner):
     metric = "map"
+
+    def finish(self, figures: Mapping[str, Any]) -> None:
+        super().finish(figures)
+        if threshold := figures.get("_best_f1", {}).get("threshold"):
+            self._change_head(threshold=threshold)
+            log.info("The default threshold is %.2f, which has the best F1 on the validation images.", threshold)
+
+    def illustrate(self, folder: Path, figures: Mapping[str, Any]) -> None:
+        """The validation images with the most mistakes."""
+        samples = [sample for sample in self.dataset.val if str(sample.path) not in figures.get("unreadable", ())]
+        mistakes = figures.get("_best_f1", {}).get("mistakes", [0] * len(samples))
+        count = self.examples if self.job.clock.left_at_most() > 0 else 1
+        worst = [sample for sample, _ in sorted(zip(samples, mistakes, strict=False), key=lambda pair: -pair[1])][
+            :count
+        ]
+        results = self.runner(shared=False).predict([sample.path for sample in worst])
+        if answers := [pair for pair in zip(worst, results, strict=True) if isinstance(pair[1], Detection)]:
+            draw_true_and_found(answers, folder / "examples.png", self.spec.preprocess)  # type: ignore[arg-type]
 
     def target(self, view: View) -> Tensor:
         assert view.boxes is not None
@@ -117,26 +160,59 @@ def _new_detr(spec: Spec, dataset: Dataset) -> DETRSpec:
     return DETRSpec(width=width, hidden=4 * width, encoder_depth=1, decoder_depth=3, queries=queries, anchored=True)
 
 
-def _box_sides(dataset: Dataset) -> list[np.ndarray]:
-    """For each class, the sides of squares with its boxes' areas, in a picture of area 1."""
-    sides = defaultdict(list)
+def _side(size: Size) -> float:
+    """That of a square with as many pixels."""
+    return math.sqrt(math.prod(size))
+
+
+def _box_sides(dataset: Dataset, typical: Size) -> tuple[list[np.ndarray], bool]:
+    """For each class, the sides of its boxes, as shares of a picture's side. Also whether the pictures share a scale.
+
+    They do if a class's boxes are more alike in pixels than as shares of their pictures, as in parts of one survey.
+    The shares are then those of the `typical` picture.
+    """
+    rows = defaultdict(list)
     boxed = [sample for sample in dataset.train if sample.boxes]
     for sample in boxed[:: len(boxed) // 2000 + 1]:
         assert sample.boxes
         with suppress(UnreadableImage):
             boxes = sample.boxes[~sample.boxes.crowd]
-            area = math.prod(image_size(sample.path))
+            picture = _side(image_size(sample.path))
             for index, (left, top, right, bottom) in zip(boxes.classes, boxes.xyxy, strict=True):
-                sides[index].append(math.sqrt((right - left) * (bottom - top) / area))
-    if not sides:
+                rows[index].append((math.sqrt((right - left) * (bottom - top)), picture))
+    if not rows:
         raise VitrailError("no training image has a box to learn from")
-    return [np.array(each) for each in sides.values()]
+    tables = [np.array(each) for each in rows.values()]
+    of_own = [table[:, 0] / table[:, 1] for table in tables]
+    of_typical = [table[:, 0] / _side(typical) for table in tables]
+    share_a_scale = _variance(of_typical) < _CLEARLY_MORE_ALIKE * _variance(of_own) - 1e-3
+    return of_typical if share_a_scale else of_own, share_a_scale
 
 
-def _size(budget: Budget, picture: Size, sides: list[np.ndarray], smallest: int, largest: int) -> Size:
-    """Just large enough for the small boxes, if that is affordable. Small inputs leave time for more views."""
-    own = math.sqrt(math.prod(picture))
-    small = min(np.quantile(each, 0.25) for each in sides)
-    wanted = max(min(_SMALL_BOX / small, largest, 2 * own), smallest)
-    scale = budget.scale(wanted / own, _LEAST / own, lambda scale: budget.cost(budget.rounded(picture, scale)))
-    return budget.rounded(picture, scale)
+def _variance(sides: list[np.ndarray]) -> float:
+    """Of the logarithms, within the classes."""
+    return float(np.average([np.log(each).var() for each in sides], weights=[len(each) for each in sides]))
+
+
+def _size_and_scale(budget: Budget, sides: list[np.ndarray], smallest: int, largest: int) -> tuple[Size, float]:
+    """The input's size, and the factor by which the typical picture is resized.
+
+    The small boxes get just enough pixels, if that is affordable. Small inputs leave time for more views.
+    """
+    picture = budget.facts.typical_size
+    asked = budget.facts.options.size
+    own = _side(picture)
+    needed = _SMALL_BOX / min(np.quantile(each, 0.25) for each in sides)  # the side of the resized picture
+    if asked is None:
+        wanted = max(min(needed, largest, 2 * own), smallest)
+        scale = budget.scale(wanted / own, _LEAST / own, lambda scale: budget.cost(budget.rounded(picture, scale)))
+        wanted = min(needed / own, 1.0)
+        if own > LARGE_PICTURE and wanted * own > _LEAST_TO_TILE and scale < _TOO_SMALL * wanted:
+            scale = budget.scale_for_tiles(wanted, _TOO_SMALL * wanted)
+            return budget.tile(picture, scale), scale
+        size = budget.rounded(picture, scale)
+    elif parse_size(asked) is None and own > LARGE_PICTURE:
+        return budget.tile(picture, 1.0), 1.0
+    else:
+        size = parse_size(asked) or picture
+    return size, min(size[0] / picture[0], size[1] / picture[1])
