@@ -31,7 +31,8 @@ def resized(pixels, factor):
 
 
 def recall_and_precision(found, boxes):
-    matches = (iou(boxes[:, 1:], found.boxes) > 0.5) & (boxes[:, :1] == found.indices)
+    classes = [("red", "blue").index(record["label"]) for record in found.records()]
+    matches = (iou(boxes[:, 1:], found.boxes) > 0.5) & (boxes[:, :1] == classes)
     return matches.any(1).mean(), matches.any(1).sum() / len(found.boxes)
 
 
@@ -127,6 +128,7 @@ def test_a_detector_learns_from_crops_of_large_pictures(encoders, board, tmp_pat
         Image.fromarray(pixels).save(tmp_path / "data" / part / "images" / f"{seed}.png")
         shares = np.hstack([(boxes[:, 1:3] + boxes[:, 3:]) / 2, boxes[:, 3:] - boxes[:, 1:3]]) / [256, 192, 256, 192]
         np.savetxt(tmp_path / "data" / part / "labels" / f"{seed}.txt", np.hstack([boxes[:, :1], shares]), "%g")
+    (tmp_path / "data/classes.txt").write_text("red\nblue\n")
     options = ["--model", encoders / "swin", "--output", tmp_path / "model", "--epochs", 16, "--json"]
     [figures] = json_lines(cli("train", tmp_path / "data", *options))
     model = vitrail.load(tmp_path / "model")
