@@ -107,7 +107,7 @@ ARRANGEMENTS = {
 def test_arrangements(make, name):
     images, files = ARRANGEMENTS[name]
     dataset = read_dataset(make(*images, **files))
-    found = [[(sample.path.stem, listed(dataset, sample)) for sample in part] for part in dataset.parts]
+    found = [[(sample.path.stem, listed(dataset, sample)) for sample in part] for part in (dataset.train, dataset.val)]
     assert found == [[("a", BOXES)], [("b", BOXES)]]
 
 
@@ -233,7 +233,7 @@ def test_the_yaml_file_says_which_images_belong(make, yaml_file, text, given):
     files |= {"zoo/a.txt": "./siteA/images/1.jpg\n./siteA/images/2.jpg", "zoo/b.txt": "siteB/images/1.jpg"}
     root = make(*(f"zoo/{name}.jpg" for name in names), **files)
     dataset = read_dataset(make(**{yaml_file: text.format(root=root)}) / given)
-    found = [[sample.path.resolve() for sample in part] for part in dataset.parts]
+    found = [[sample.path.resolve() for sample in part] for part in (dataset.train, dataset.val)]
     assert found == [[root / f"zoo/{name}.jpg" for name in some] for some in (names[:2], names[2:3])]
     assert listed(dataset, dataset.val[0]) == BOXES
 

@@ -7,7 +7,7 @@ from vitrail.errors import VitrailError
 
 
 def names(dataset):
-    return [" ".join(dataset.labels[sample.classes[0]] for sample in part) for part in dataset.parts]
+    return [" ".join(dataset.labels[sample.classes[0]] for sample in part) for part in (dataset.train, dataset.val)]
 
 
 @pytest.mark.parametrize(

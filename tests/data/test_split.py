@@ -38,7 +38,8 @@ def test_a_split_loses_nothing_parts_no_group_and_keeps_every_class_in_train(ima
     samples = tuple(Sample(Path(f"{number}.jpg"), tuple(classes)) for number, (classes, _) in enumerate(images))
     groups = {sample.path: group for sample, (_, group) in zip(samples, images, strict=True)}
     learnt = [sample.path for sample in samples[::4]]
-    train, val = split(Dataset("classify", train=samples), groups, seed, learnt=learnt).parts
+    divided = split(Dataset("classify", train=samples), groups, seed, learnt=learnt)
+    train, val = divided.train, divided.val
     assert Counter(train + val) == Counter(samples)
     assert not {groups[sample.path] for sample in train} & {groups[sample.path] for sample in val}
     assert {sample.path for sample in train} >= set(learnt)

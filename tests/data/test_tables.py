@@ -92,7 +92,8 @@ def test_a_table_of_any_name_with_absolute_paths(make, monkeypatch):
     root = make("train/a.jpg", "val/b.jpg")
     make(**{"sheet.csv": f"{root}/train/a.jpg,cat\n{root}/val/b.jpg,cat\n"})
     monkeypatch.chdir(root.parent)
-    assert [len(part) for part in read_dataset("data/sheet.csv").parts] == [1, 1]
+    dataset = read_dataset("data/sheet.csv")
+    assert (len(dataset.train), len(dataset.val)) == (1, 1)
 
 
 @pytest.mark.parametrize(
@@ -203,7 +204,7 @@ def test_lists_with_a_label_after_each_name(make):
     dataset = read_dataset(
         make("img/a.jpg", "img/b.jpg", "img/c.jpg", **{"train.txt": "a.jpg 0\nb.jpg 1", "val.txt": "c.jpg 1"})
     )
-    assert [[sample.classes for sample in part] for part in dataset.parts] == [[(0,), (1,)], [(1,)]]
+    assert [[sample.classes for sample in part] for part in (dataset.train, dataset.val)] == [[(0,), (1,)], [(1,)]]
 
 
 def test_labels_that_look_misspelt_are_named(make, caplog):

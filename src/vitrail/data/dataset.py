@@ -117,7 +117,3 @@ class Dataset:
             raise VitrailError(f"a mask holds at most {IGNORED} classes, and the model has {len(labels)}")
         known = {old: new for old, new in enumerate(indices) if new is not None}
         return replace(dataset, mask_classes=tuple(known.get(old, IGNORED) for old in self.mask_classes))
-
-    @property
-    def parts(self) -> tuple[tuple[Sample, ...], tuple[Sample, ...]]:
-        return self.train, self.val

@@ -9,7 +9,7 @@ from vitrail.data.layouts.tree import Tree
 from vitrail.errors import UsageError
 from vitrail.registry import task_for_data
 
-_MOST = 0.5  # the share of the images that a reading must explain
+_MIN_SHARE = 0.5  # the share of the images that a reading must explain
 _EQUAL = 0.9  # a reading fits as well as the best if it explains this much of what the best does
 _NOUNS = {"classify": "classes", "segment": "masks", "detect": "boxes", "match": "captions"}
 
@@ -34,7 +34,7 @@ def choose(
     shares = {reading: _share(reading, by_part) for reading in readings}
     if any(reading.evidence == Evidence.ANNOTATIONS for reading in readings):
         readings = [reading for reading in readings if _may_overrule_annotations(reading, shares[reading])]
-    fitting = [reading for reading in readings if shares[reading] >= _MOST] or (readings if is_asked_for else [])
+    fitting = [reading for reading in readings if shares[reading] >= _MIN_SHARE] or (readings if is_asked_for else [])
     if not fitting:
         _refuse_partial(tree, {each: shares[each] for each in readings if each.evidence > Evidence.BATCH_FOLDERS})
         return None
@@ -52,7 +52,7 @@ def choose(
 def _may_overrule_annotations(reading: Reading, share: float) -> bool:
     if reading.evidence == Evidence.ANNOTATIONS:
         return True
-    return reading.evidence > Evidence.BATCH_FOLDERS and share > _MOST
+    return reading.evidence > Evidence.BATCH_FOLDERS and share > _MIN_SHARE
 
 
 def _refuse_partial(tree: Tree, shares: dict[Reading, float]) -> None:
@@ -68,7 +68,7 @@ def _refuse_partial(tree: Tree, shares: dict[Reading, float]) -> None:
 
 
 def _share(reading: Reading, by_part: Mapping[str | None, Collection[str]]) -> float:
-    """Of the images that it should explain. A competition's test and validation images often come without labels."""
+    """The share of the images that the reading explains. Test and validation images may come without labels."""
     counts = {part: (sum(map(reading.images.__contains__, images)), len(images)) for part, images in by_part.items()}
     needed = [count for part, count in counts.items() if part != "test" and (part != "val" or count[0])]
     if reading.is_complete or not needed:

@@ -12,7 +12,7 @@ _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)(e[-+]?\d+)?%?", re.IGNORECASE)
 
 
 def classified(tree: Tree, written: Mapping[str, list[str]], notes: Notes) -> Loaded:
-    """It is multi-label if an image has several labels. An image with none is then an example too."""
+    """The data set is multi-label if an image has several labels. An image with none is then an example too."""
     distinct = {name for names in written.values() for name in names}
     numbers = {name: whole_number(name) for name in distinct}
     are_indices = None not in numbers.values()
@@ -74,7 +74,7 @@ def _pieces(cell: str, separator: str) -> list[str]:
 
 
 def _commas_join(values: set[str], is_plural: bool) -> bool:
-    """They do in "cat, dog" beside "cat" and "dog", and not in "tench, Tinca tinca"."""
+    """Whether commas separate labels: in "cat, dog" beside "cat" and "dog", but not in "tench, Tinca tinca"."""
     joined = [value for value in values if "," in value and whole_number(value) is None]
     if any(values.issuperset(_pieces(value, ",")) for value in joined):
         return True
@@ -82,7 +82,7 @@ def _commas_join(values: set[str], is_plural: bool) -> bool:
 
 
 def _spaces_join(values: set[str], is_plural: bool) -> bool:
-    """They do in "rust scab" beside "rust" and "scab", and not in "golden retriever"."""
+    """Whether spaces separate labels: in "rust scab" beside "rust" and "scab", but not in "golden retriever"."""
     sets = {frozenset(value.split()) for value in values}
     joined = [words for words in sets if len(words) > 1]
     if not joined:

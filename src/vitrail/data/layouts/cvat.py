@@ -53,6 +53,7 @@ def _annotated(element: Element, place: str) -> Annotated:
 
 
 def _shape(element: Element, place: str) -> Shape | str:
+    """A shape that has no area, such as a point, gives the name of its kind, to be reported as left out."""
     name = element.get("label", "").strip()
     if not name:
         raise VitrailError(f"{place}: the label is missing")

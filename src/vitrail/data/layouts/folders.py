@@ -207,7 +207,7 @@ def _sensible_levels(places: dict[Names, Place], model_labels: Sequence[str]) ->
 
 
 def _parts_share_no_leaf(places: dict[Names, Place]) -> bool:
-    """As where each patient has a folder, which is in one part."""
+    """Whether no leaf folder is both in training and held out, as where each patient has a folder."""
     trained = {place.classes for place in places.values() if place.part in ("train", None)}
     held_out = {place.classes for place in places.values() if place.part in ("val", "test")}
     return bool(trained and held_out) and trained.isdisjoint(held_out)

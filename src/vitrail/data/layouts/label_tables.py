@@ -118,7 +118,7 @@ def _repeats_folders(tree: Tree, table: Table) -> bool:
 
 
 def _is_roboflows(table: Table) -> bool:
-    """Each of its headings is a class, even "label"."""
+    """Whether it is Roboflow's _classes.csv, in which each heading is a class, even "label"."""
     return name_of(table.file) == "_classes.csv" and bool(_ticked_columns(table))
 
 
@@ -237,7 +237,7 @@ def _column(table: Table, headings: Sequence[str]) -> int | None:
 
 
 def _ticked(table: Table, notes: Notes) -> Iterator[tuple[Row, list[str]]]:
-    """One column of 0 and 1 a class."""
+    """Each row with its labels, from a table that has a column of 0 and 1 for each class."""
     columns = _ticked_columns(table)
     if not columns:
         raise _no_column(table, "label")
@@ -255,7 +255,7 @@ def _ticked(table: Table, notes: Notes) -> Iterator[tuple[Row, list[str]]]:
 
 
 def _ticked_columns(table: Table) -> list[int]:
-    """Those that are mostly 0 and 1, if there are several. The others are notes."""
+    """The columns that are mostly 0 and 1, if there are several."""
     columns = []
     for column in table.columns:
         if column < len(table.header) and table.header[column]:

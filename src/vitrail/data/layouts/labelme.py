@@ -19,6 +19,7 @@ _BYTES_SAMPLED = 10_000_000  # the image may be embedded
 
 
 def propose(lookup: Lookup, task: DataTask | None) -> Iterator[Reading]:
+    """Read the folder as LabelMe, if some of the JSON files that are named after its images list shapes."""
     tree = lookup.tree
     paired = {} if tree.chosen else lookup.companions(tree.files(".json"))
     starts = (read_start(tree.path(file), _BYTES_SAMPLED) for file in spread(list(paired.values()), _FILES_SAMPLED))
@@ -35,6 +36,7 @@ def _annotated(path: Path) -> Annotated:
 
 
 def _shape(entry: dict[str, Any], place: str) -> Shape | str:
+    """A shape that has no area, such as a point, gives the name of its kind, to be reported as left out."""
     name = str(entry["label"])
     points = shapes.points_of(entry["points"], place)
     kind = str(entry.get("shape_type") or "polygon").strip().lower()

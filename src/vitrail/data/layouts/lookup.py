@@ -51,7 +51,7 @@ class Lookup:
     def find_one(
         self, name: str, source: str, place: str, part: str | None = None, hints: Sequence[str] = ()
     ) -> str | None:
-        """The same, where several are an error. `place` says where in `source` the name stands."""
+        """As `find`, but several images are an error. `place` says where in `source` the name stands."""
         found = self.find(name, source, part, hints)
         if len(found) > 1:
             first, second = map(self.tree.path, found[:2])
@@ -74,7 +74,7 @@ class Lookup:
         return None
 
     def _resembling(self, name: str, source: str) -> list[str]:
-        """For a name with another letter case, no suffix, too few folders, or those of another computer."""
+        """The images for a name with another letter case, no suffix, too few folders, or those of another computer."""
         part = self.tree.part(source)
         if not part and "/" not in name:  # the commonest case, and much quicker
             return self._by_ending(1).get(folded(name), [])
@@ -114,7 +114,7 @@ class Lookup:
 
 
 def _original_name(name: str) -> str:
-    """That of the image, from an address in Label Studio or from the name of the image's annotation file."""
+    """The image's own name, from an address in Label Studio or from the name of the image's annotation file."""
     name = unquote(name.replace("?d=", "").partition("?")[0])  # /data/local-files/?d=pets/cat.jpg
     name = re.sub(r".*/upload/(\d+/)?[0-9a-f]{8}-", "", name)  # /data/upload/3/ab12cd34-cat.jpg
     return name.removesuffix(".xml")

@@ -15,11 +15,11 @@ from vitrail.data.masks import GREY, IGNORED, LOSSY_SUFFIXES, channels, nearest,
 from vitrail.errors import VitrailError
 
 _IGNORED_NAMES = ("void", "ignore", "ignored", "__ignore__", "unlabeled", "unlabelled", "unknown")
-_LEAST_GREY_LEVEL = 64  # masks whose values stay below this hold indices, however many are unused
-_LEAST_DISTANCE = 32  # between two classes in a mask that smoothing or JPEG has blurred
+_MIN_GREY_LEVEL = 64  # masks whose values stay below this hold indices, however many are unused
+_MIN_DISTANCE = 32  # between two classes in a mask that smoothing or JPEG has blurred
 # Nested classes, such as an organ, its tumour and the tumour's core, count from 1 without a gap as objects do.
-_MOST_NESTED_CLASSES = 4
-_FEWEST_TO_TELL_OBJECTS = 8  # masks
+_MAX_NESTED_CLASSES = 4
+_MIN_TO_TELL_OBJECTS = 8  # masks
 _VOC_BORDER = 0xE0E0C0  # the colour of 255 in Pascal VOC's palette
 
 
@@ -126,7 +126,7 @@ def _name_colours(masks: list[Survey], names: Names, notes: Notes) -> dict[int, 
 def _unlisted_colours(colours: list[int], names: Names, notes: Notes) -> dict[int, str | None]:
     """Of the colours that are far from all in the label map, black is background and the others are ignored."""
     listed = list(names.by_colour)
-    far = [colour for colour in colours if _distances(colour, listed).min() >= _LEAST_DISTANCE]
+    far = [colour for colour in colours if _distances(colour, listed).min() >= _MIN_DISTANCE]
     ignored = [colour for colour in far if colour not in (0, _VOC_BORDER)]
     spelt = some(f"#{colour:06x}" for colour in ignored)
     if ignored and set(colours) - {0} <= set(far):
@@ -156,10 +156,10 @@ def _unblurred(masks: list[Survey]) -> list[int]:
         return []
     main: list[int] = []
     for colour in sorted(solid, key=lambda colour: (-total[colour], colour)):
-        if len(main) <= IGNORED and (not main or _distances(colour, main).min() >= _LEAST_DISTANCE):
+        if len(main) <= IGNORED and (not main or _distances(colour, main).min() >= _MIN_DISTANCE):
             main.append(colour)
     # JPEG turns black into nearly black.
-    return sorted(0 if _distances(colour, [0])[0] < _LEAST_DISTANCE / 4 else colour for colour in main)
+    return sorted(0 if _distances(colour, [0])[0] < _MIN_DISTANCE / 4 else colour for colour in main)
 
 
 def _distances(colour: int, others: Sequence[int]) -> np.ndarray:
@@ -180,7 +180,7 @@ def _name_values(masks: list[Survey], names: Names, notes: Notes) -> dict[int, s
     values = sorted(total)
     listed = names.in_order
     is_named = set(values) - {IGNORED} <= names.by_value.keys()
-    may_be_blurred = not is_named and not any(mask.palette for mask in masks) and max(values) >= _LEAST_GREY_LEVEL
+    may_be_blurred = not is_named and not any(mask.palette for mask in masks) and max(values) >= _MIN_GREY_LEVEL
     levels = [colour // GREY for colour in _unblurred(masks)] if may_be_blurred else []
     if len(levels) > 2 and _are_grey_levels(levels):
         named = _name_levels(levels, names)
@@ -203,7 +203,7 @@ def _name_values(masks: list[Survey], names: Names, notes: Notes) -> dict[int, s
         if listed:
             notes.remarks.append(f"each value but 0 is one {listed[0]}")
             return {value: listed[0] if value else "background" for value in range(IGNORED)}
-        if len(set(values) - {0, IGNORED}) > _MOST_NESTED_CLASSES and len(masks) >= _FEWEST_TO_TELL_OBJECTS:
+        if len(set(values) - {0, IGNORED}) > _MAX_NESTED_CLASSES and len(masks) >= _MIN_TO_TELL_OBJECTS:
             raise VitrailError(
                 f"the masks, such as {masks[0].path}, all count from 1 without a gap, so their values could be classes "
                 "or the numbers of objects: write a classes.txt that names each class, or the one class of all objects"
@@ -234,7 +234,7 @@ def _one_class_a_value(masks: list[Survey], values: list[int], names: Names) -> 
 
 
 def _two_names(names: Names) -> tuple[str, str]:
-    """For the dark and the light pixels."""
+    """The class names for the dark and the light pixels of a binary mask."""
     *_, dark, light = "background", *(names.in_order or ["foreground"])
     return dark, light
 
@@ -246,9 +246,9 @@ def _may_number_objects(masks: list[Survey]) -> bool:
 
 
 def _are_grey_levels(values: list[int]) -> bool:
-    """As 0, 128 and 255, which are spread out to be seen, and unlike the indices 0, 1 and 2 beside 255."""
+    """Whether the values are spread out to be seen, as 0, 128 and 255 are, and the indices 0, 1 and 2 are not."""
     others = [value for value in values if value != IGNORED]
-    return bool(others) and others[-1] >= _LEAST_GREY_LEVEL and others[-1] >= 8 * len(others)
+    return bool(others) and others[-1] >= _MIN_GREY_LEVEL and others[-1] >= 8 * len(others)
 
 
 def _name_levels(levels: list[int], names: Names) -> dict[int, str]:

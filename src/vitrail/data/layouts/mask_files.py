@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from vitrail.data.dataset import DataTask
 from vitrail.data.layouts.lookup import pair
-from vitrail.data.layouts.mask_looks import are_masks_of, look_like_masks, sample_looks, share_colours
+from vitrail.data.layouts.mask_pixels import are_masks_of, look_like_masks, sample_stats, share_colours
 from vitrail.data.layouts.names import names_files
 from vitrail.data.layouts.tree import Tree, by_folder, folder_of, name_of, suffix_of
 from vitrail.data.layouts.words import IMAGE_WORDS, MASK_WORDS, PARTS, is_generic, split_name, words
@@ -30,8 +30,8 @@ _PHOTO_FOLDER = re.compile("im(age|g)|photo|pic|scan|frame|slice|tile|raw|orig|s
 _DIGITS = re.compile(r"\d+")
 _NUMBER = "<number>"  # stands for the digits in a pattern of names
 _COUNTER = re.compile(r"[a-z]*[\W_]*\d+")
-_MOST_FOLDERS = 6  # photos and masks in three parts
-_MOST_NAMESAKES = 4  # more files with one name are numbered photos in class folders
+_MAX_FOLDERS = 6  # photos and masks in three parts
+_MAX_NAMESAKES = 4  # more files with one name are numbered photos in class folders
 
 
 class Series(NamedTuple):
@@ -101,7 +101,7 @@ def _unnamed_series(tree: Tree) -> dict[Series, dict[str, str]]:
         ending = _ANY_ENDING.search(stem) if stem[-1:].isalpha() else None
         if ending and stem[: ending.start()] in namesakes:
             series[Series("", ending[0], suffix_of(image), False)][image] = stem[: ending.start()]
-        elif 1 < namesakes[stem] <= _MOST_NAMESAKES:
+        elif 1 < namesakes[stem] <= _MAX_NAMESAKES:
             series[Series(folder_of(image), "", suffix_of(image), False)][image] = stem
     with_ending = {file for key, files in series.items() if key.affix for file in files}
     sizes = Counter(folder_of(image) for image in tree.images if image not in with_ending) if series else Counter()
@@ -117,7 +117,7 @@ def _numbered_series(tree: Tree) -> dict[Series, dict[str, str]]:
     series: dict[Series, dict[str, str]] = defaultdict(dict)
     for folder, images in tree.image_folders.items():
         patterns = {_DIGITS.sub(_NUMBER, tree.stems[image]) for image in images[:10] + images[-10:]}
-        is_one_of_few = len(patterns) == 1 and 1 < len(tree.image_folders) <= _MOST_FOLDERS
+        is_one_of_few = len(patterns) == 1 and 1 < len(tree.image_folders) <= _MAX_FOLDERS
         if len(patterns) == 2 or (is_one_of_few and look_like_masks(tree, images, is_named=False)):
             for image in images:
                 pattern = _DIGITS.sub(_NUMBER, tree.stems[image])
@@ -157,8 +157,8 @@ def _plainest(tree: Tree, suspects: dict[Series, dict[str, str]]) -> dict[Series
     """Generated photos are as plain as masks, but differ in their colours, their values or their channels."""
     ranks = {}
     for key, files in suspects.items():
-        sample = sample_looks(tree, list(files))
-        ranks[key] = [(share_colours(sample), looks.holds_indices, -looks.channels) for looks in sample[:1]]
+        sample = sample_stats(tree, list(files))
+        ranks[key] = [(share_colours(sample), stats.holds_indices, -stats.channels) for stats in sample[:1]]
     return {key: files for key, files in suspects.items() if ranks[key] == max(ranks.values())}
 
 
@@ -240,8 +240,8 @@ def _belong_together(tree: Tree, series: Series, pairs: dict[str, list[str]], co
 def _signs_of_masks(tree: Tree, series: Series, pairs: dict[str, list[str]]) -> int:
     """For plain pictures that pair with photos: 2 or more for masks, 0 for a class of drawings, and 1 for either."""
     first = min(pairs)
-    sample = sample_looks(tree, [masks[0] for masks in pairs.values()])
-    if any(looks.holds_indices for looks in sample):
+    sample = sample_stats(tree, [masks[0] for masks in pairs.values()])
+    if any(stats.holds_indices for stats in sample):
         return 2
     is_beside = folder_of(first) == folder_of(pairs[first][0])
     says_photos = bool(_PHOTO_FOLDER.search(name_of(folder_of(first)).lower()) or names_files(tree))
@@ -251,7 +251,7 @@ def _signs_of_masks(tree: Tree, series: Series, pairs: dict[str, list[str]]) -> 
         return 2
     are_counted = all(_COUNTER.fullmatch(tree.stems[photo]) for photo in pairs)  # two classes share such names
     names_fit = says_photos or not are_counted
-    return series.is_named + names_fit + (not all(looks.is_on_white for looks in sample))
+    return series.is_named + names_fit + (not all(stats.is_on_white for stats in sample))
 
 
 def _is_image_folder(folder: str) -> bool:

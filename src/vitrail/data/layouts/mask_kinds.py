@@ -5,7 +5,7 @@ from collections.abc import Collection
 from functools import lru_cache
 from typing import NamedTuple
 
-from vitrail.data.layouts.mask_looks import sample_looks
+from vitrail.data.layouts.mask_pixels import sample_stats
 from vitrail.data.layouts.tree import Tree, folder_of, name_of, stem_of
 from vitrail.data.layouts.words import is_batch, is_telling, words
 from vitrail.data.masks import IGNORED, covered
@@ -55,7 +55,7 @@ def class_of_each_mask(tree: Tree, kinds: Kinds) -> dict[str, str]:
     if not several and not all(map(_may_name_class, set(map(folder_of, kind_of)))):
         names = {}
     examples = {names[kind]: mask for mask, kind in kind_of.items()} if names else {}
-    are_binary = all(looks.is_binary for mask in examples.values() for looks in sample_looks(tree, [mask]))
+    are_binary = all(stats.is_binary for mask in examples.values() for stats in sample_stats(tree, [mask]))
     if names and are_binary and not (several and _repeat_each_other(tree, several)):
         return {mask: names[kind] for mask, kind in kind_of.items()}
 

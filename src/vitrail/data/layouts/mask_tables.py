@@ -4,7 +4,7 @@ import re
 
 from vitrail.data.layouts.lookup import Lookup
 from vitrail.data.layouts.mask_files import Masks
-from vitrail.data.layouts.mask_looks import are_masks_of, look_like_masks
+from vitrail.data.layouts.mask_pixels import are_masks_of, look_like_masks
 from vitrail.data.layouts.table import TABLE_SUFFIXES, Table, has_image_suffix, read_rows, sniff
 from vitrail.data.layouts.text import read_start
 from vitrail.data.layouts.words import MASK_WORDS, words

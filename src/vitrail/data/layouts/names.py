@@ -56,14 +56,14 @@ def is_names_file(tree: Tree, file: str) -> bool:
 
 
 def names_files(tree: Tree) -> list[str]:
-    """Those in the data set itself."""
+    """The files that name the classes, inside the data set's own folder."""
     files = tree.files(".txt", ".csv", ".names", ".labels", ".json")
     files = [file for file in files if is_names_file(tree, file)]
     return [file for file in files if name_of(file).lower() in _USUAL_NAMES] or files
 
 
 def read_names(tree: Tree) -> Names:
-    """Empty where no file names the classes, here or one folder up."""
+    """The class names from a file here or one folder up. They are empty if there is no such file."""
     files = names_files(tree) or tree.above(*_USUAL_NAMES, "labelmap.txt", "class_dict.csv", "label_colors.txt")
     if not files:
         return Names()

@@ -40,7 +40,7 @@ class Loaded:
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Reading:
-    """It is cheap to make. `load` does the slow work, for those of the images that it is given."""
+    """A proposal for how to read a folder. It is cheap to make: `load` does the slow work, for the images given."""
 
     task: DataTask
     source: str  # where the labels are, for messages: "class folders"
@@ -49,7 +49,7 @@ class Reading:
     load: Callable[[Sequence[str], Notes], Loaded]
     files: Collection[str] = ()  # the annotation files and masks that it uses
     stated_parts: Mapping[str, str] = field(default_factory=dict)  # for the images whose annotation states one
-    lacking: str = "no label"  # why the other images are left out
+    lacking: str = "no label"  # the reason to report for the images that it does not explain
     is_complete: bool = False  # its annotation says which images belong to the data set, so the others do not count
     option: str = ""  # what chooses it over other readings of the same task
     labels: Collection[str] = ()  # given where they may decide between such readings

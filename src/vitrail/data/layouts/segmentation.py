@@ -17,7 +17,7 @@ from vitrail.data.layouts.shapes import with_background
 from vitrail.data.layouts.tree import YAML_SUFFIXES, Tree, folder_of, name_of
 from vitrail.data.layouts.yolo_settings import Settings, read_settings
 from vitrail.data.masks import Layers, mask_values
-from vitrail.data.prefetch import prefetch
+from vitrail.data.prefetch import prefetch_images
 from vitrail.errors import UnreadableImage, VitrailError
 from vitrail.progress import track
 
@@ -25,7 +25,7 @@ T = TypeVar("T")
 
 
 def propose(tree: Tree, masks: Masks) -> Iterator[Reading]:
-    """`tree` has only the photos."""
+    """Read the folder as photos with `masks`. The images of `tree` are only the photos."""
     if (tree.chosen and not masks.tables) or not masks.files:
         return
     pairs = best_masks(tree, masks.of_photo)
@@ -63,7 +63,7 @@ def _settings(tree: Tree) -> Settings | None:
 
 
 def _evidence(tree: Tree, pairs: Kinds, names: list[str]) -> Evidence:
-    """It is weaker where each photo lies with its mask in one of several folders, which may then be classes."""
+    """The evidence is weaker where photos lie with their masks in several folders, which may then be classes."""
     folders = {(folder_of(photo), folder_of(min(files))) for photo, files in pairs.items()}
     subjects = {tree.folder(posixpath.commonpath(both) + "/").subject for both in folders}
     if all(photos == masks for photos, masks in folders):  # a class such as good/ may have no masks
@@ -108,16 +108,9 @@ def _load_layers(tree: Tree, pairs: Kinds, class_of: dict[str, str], notes: Note
 
 
 def _read_each(photos: list[str], read: Callable[[str], T], notes: Notes) -> dict[str, T]:
-    """In several threads. A photo is left out if it or its mask is unreadable."""
-
-    def attempt(photo: str) -> T | UnreadableImage:
-        try:
-            return read(photo)
-        except UnreadableImage as error:
-            return error
-
+    """`read` for each photo, in several threads. A photo is left out if it or its mask is unreadable."""
     results = {}
-    for photo, result in zip(photos, track(prefetch(attempt, photos), "Checking masks", len(photos)), strict=True):
+    for photo, result in zip(photos, track(prefetch_images(read, photos), "Checking masks", len(photos)), strict=True):
         if isinstance(result, UnreadableImage):
             notes.leave_out([photo], str(result))
         else:

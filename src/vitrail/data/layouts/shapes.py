@@ -80,7 +80,7 @@ def corner_points(corners: Corners) -> np.ndarray:
 
 
 def rotated(points: np.ndarray, degrees: float, centre: tuple[float, float]) -> np.ndarray:
-    """Clockwise in the picture."""
+    """The points turned clockwise, as seen in the picture, around `centre`."""
     cos = math.cos(math.radians(degrees))
     sin = math.sin(math.radians(degrees))
     return (points - centre) @ np.array([[cos, sin], [-sin, cos]]) + centre
@@ -135,7 +135,7 @@ def shape_readings(
 def one_file_readings(
     tree: Tree, task: DataTask | None, files: dict[str, str], read: Callable[[Path], Annotated], source: str
 ) -> Iterator[Reading]:
-    """The same, for a format in which each image has a file, whose folder may name the image's part."""
+    """As `shape_readings`, for a format in which each image has a file, whose folder may name the image's part."""
     for reading in shape_readings(tree, task, files, lambda image: read(tree.path(files[image])), source=source):
         parts = {image: part or tree.part(files[image]) for image, part in reading.images.items()}
         yield replace(reading, images=parts, files=[*files.values(), *names_files(tree)], lacking=f"no {source} file")
@@ -186,7 +186,7 @@ def _placed(tree: Tree, images: dict[str, Annotated], notes: Notes, mentions: Me
 def _to_pixels(
     canvas: tuple[float, float] | None, size: Size, turn: int
 ) -> tuple[Callable[[np.ndarray], np.ndarray], str | None]:
-    """Also a message, where the image is not the canvas that the shapes were drawn on."""
+    """A function from corners as written to pixels of the image, and a message if its size is not the stated one."""
     height, width = size
     if canvas is None:
         return lambda corners: corners * ([width, height] * 2), None

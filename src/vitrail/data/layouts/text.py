@@ -113,7 +113,7 @@ class _WithoutEntities(ElementTree.TreeBuilder):
 
 
 def read_xml(path: Path) -> ElementTree.Element:
-    """With its tags in lower case and without namespaces."""
+    """The root element, with all tags in lower case and without namespaces."""
     data = read_bytes(path).lstrip()
     try:
         root = ElementTree.fromstring(data, ElementTree.XMLParser(target=_WithoutEntities()))

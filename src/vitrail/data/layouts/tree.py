@@ -80,13 +80,13 @@ class Tree:
         return [file for suffix in suffixes for file in self._by_suffix.get(suffix, ())]
 
     def annotations(self, *suffixes: str) -> list[str]:
-        """The same, but only the chosen file if there is one."""
+        """As `files`, but only the user's chosen file if there is one."""
         if self.chosen:
             return [self.chosen] if suffix_of(self.chosen) in suffixes else []
         return self.files(*suffixes)
 
     def collections(self, *suffixes: str) -> list[str]:
-        """Those annotation files that may describe many images."""
+        """The annotation files that are not named after one image, and so may describe many."""
         files = self.annotations(*suffixes)
         return [file for file in files if file == self.chosen or not self.is_named_after_image(file)]
 
@@ -119,7 +119,7 @@ class Tree:
         return {image: stem_of(image) for image in self.images}
 
     def is_named_after_image(self, file: str) -> bool:
-        """Such a file describes that image alone."""
+        """Whether `file` has the stem of an image, and so describes that image alone."""
         stem = stem_of(file)
         return stem in self._distinct_stems and stem not in PARTS  # train.csv is not about a train.jpg
 
@@ -151,7 +151,7 @@ class Tree:
 
 
 def spread(files: Sequence[str], count: int) -> Sequence[str]:
-    """At most `count` of them, at even steps."""
+    """An evenly spaced sample of at most `count` files."""
     return files[:: len(files) // count + 1]
 
 
@@ -181,13 +181,13 @@ def name_of(file: str) -> str:
 
 
 def suffix_of(file: str) -> str:
-    """In lower case, with its dot."""
+    """The suffix in lower case, with its dot."""
     dot = file.rfind(".")
     return file[dot:].lower() if dot > file.rfind("/") else ""
 
 
 def stem_of(file: str) -> str:
-    """The same for Cat.jpg, cat.xml and cat.jpg.json."""
+    """The name in lower case without its suffixes: "cat" for Cat.jpg, cat.xml and cat.jpg.json."""
     stem = folded(file[file.rfind("/") + 1 : file.rfind(".")])
     if "." in stem and suffix_of(stem) in IMAGE_SUFFIXES:
         return stem[: stem.rfind(".")]
@@ -195,5 +195,5 @@ def stem_of(file: str) -> str:
 
 
 def folded(name: str) -> str:
-    """Without the differences that file systems ignore."""
+    """`name` without the differences that file systems ignore: letter case, and how accents are composed."""
     return name.lower() if name.isascii() else unicodedata.normalize("NFC", name).lower()

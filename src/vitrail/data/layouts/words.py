@@ -63,7 +63,7 @@ def is_generic(name: str) -> bool:
 
 
 def without_kind(name: str) -> str:
-    """The same for "trout", "trout gt" and "trout_images"."""
+    """Remove a last word that means images or masks: "trout gt" and "trout_images" both give "trout"."""
     return _KIND_ENDING.sub("", name)
 
 

@@ -64,7 +64,7 @@ def propose(lookup: Lookup, task: DataTask | None) -> Iterator[Reading]:
 
 
 def _hold_boxes(tree: Tree, paired: dict[str, str]) -> bool:
-    """Text files that are named after images may as well be captions."""
+    """Whether some of the text files hold rows of numbers. They may be captions instead."""
     return any(_BOX_START.search(read_start(tree.path(file))) for file in spread(list(paired.values()), _FILES_SAMPLED))
 
 
@@ -76,7 +76,7 @@ def _label_file(image: str) -> str | None:
 
 
 def _images(tree: Tree, paired: dict[str, str], settings: Settings, is_complete: bool) -> list[str]:
-    """An image without a text file shows no object, unless nothing around it has one."""
+    """The images of the data set. One without a text file shows no object, unless nothing around it has one."""
     if is_complete:
         labelled_parts = {settings.parts.get(image) for image in paired}
         return [image for image, part in settings.parts.items() if part in labelled_parts]

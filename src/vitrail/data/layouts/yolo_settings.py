@@ -17,7 +17,7 @@ from vitrail.data.scan import IMAGE_SUFFIXES, listing
 from vitrail.errors import VitrailError
 
 _USUAL_NAMES = ("data.yaml", "data.yml", "dataset.yaml", "dataset.yml")
-_MOST_CLASSES = 100_000
+_MAX_CLASSES = 100_000
 
 
 @dataclass
@@ -31,7 +31,7 @@ class Settings:
 
 
 def read_settings(lookup: Lookup) -> Settings | None:
-    """From the first YAML file that names classes."""
+    """The settings in the first YAML file that names classes, if any."""
     tree = lookup.tree
     files = tree.annotations(*YAML_SUFFIXES)
     files = [file for file in files if name_of(file).lower() in _USUAL_NAMES] or files
@@ -68,7 +68,7 @@ def _names(document: dict[str, Any], path: Path, tree: Tree) -> dict[int, str]:
     count = whole_number(document["nc"]) if isinstance(document.get("nc"), str) else None
     listed = document.get("names")
     if listed is None:
-        names = read_names(tree).by_value or {index: str(index) for index in range(min(count or 0, _MOST_CLASSES))}
+        names = read_names(tree).by_value or {index: str(index) for index in range(min(count or 0, _MAX_CLASSES))}
         if not names:
             raise VitrailError(f"{path} does not name the classes: add a line like names: [cat, dog]")
         return names
@@ -132,7 +132,7 @@ def _target(entry: str, bases: list[Path]) -> Path | None:
 
 
 def _images(target: Path, settings: Settings, lookup: Lookup) -> list[str]:
-    """Those below a folder, or those that a text file lists."""
+    """The images below the folder `target`, or those that it lists if it is a text file."""
     root = Path(os.path.abspath(lookup.tree.root))  # noqa: PTH100 (links are not to be followed)
     is_inside = target.is_relative_to(root)
     file = (target.relative_to(root) if is_inside else target).as_posix()

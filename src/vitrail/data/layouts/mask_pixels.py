@@ -14,7 +14,7 @@ _FILES_SAMPLED = 5
 _FEW_COLOURS = 32
 
 
-class Looks(NamedTuple):
+class PixelStats(NamedTuple):
     size: tuple[int, int]
     channels: int
     colours: set[float]
@@ -33,8 +33,8 @@ class Looks(NamedTuple):
         return has_few_colours and self.flat > 0.7 and self.has_small_values
 
 
-def _looks_of(tree: Tree, file: str) -> Looks | None:
-    """From some of its rows. None if it cannot be read."""
+def _stats_of(tree: Tree, file: str) -> PixelStats | None:
+    """The statistics of a file's pixels, from about 64 of its rows. None if it cannot be read."""
     try:
         with opened(tree.path(file)) as image:
             size = image.size
@@ -52,7 +52,7 @@ def _looks_of(tree: Tree, file: str) -> Looks | None:
     _, coarse_counts = np.unique((pixels // step) @ weights, return_counts=True)
     is_blurred_white = len(colours) > 8 and pixels.max() >= 224 and ((pixels < 32) | (pixels >= 224)).mean() > 0.9
     is_grey = has_levels and bool((pixels[..., :3] == pixels[..., :1]).all())
-    return Looks(
+    return PixelStats(
         size=size,
         channels=pixels.shape[2],
         colours=colours,
@@ -65,9 +65,9 @@ def _looks_of(tree: Tree, file: str) -> Looks | None:
     )
 
 
-def sample_looks(tree: Tree, files: Sequence[str]) -> list[Looks]:
-    """Those of a few of the files that can be read."""
-    return [looks for file in spread(files, _FILES_SAMPLED) if (looks := _looks_of(tree, file))]
+def sample_stats(tree: Tree, files: Sequence[str]) -> list[PixelStats]:
+    """The statistics of a few of the files, without those that cannot be read."""
+    return [stats for file in spread(files, _FILES_SAMPLED) if (stats := _stats_of(tree, file))]
 
 
 def look_like_masks(tree: Tree, files: Sequence[str], is_named: bool) -> bool:
@@ -76,23 +76,23 @@ def look_like_masks(tree: Tree, files: Sequence[str], is_named: bool) -> bool:
     against = 0
     has_shapes = False
     for file in sample:
-        looks = _looks_of(tree, file)
-        against += not (looks.is_mask(is_named) if looks else is_named)
-        has_shapes |= bool(looks and len(looks.colours) > 1)
+        stats = _stats_of(tree, file)
+        against += not (stats.is_mask(is_named) if stats else is_named)
+        has_shapes |= bool(stats and len(stats.colours) > 1)
         if against > (len(sample) // 2 if is_named else 0):
             return False
     return is_named or has_shapes
 
 
-def share_colours(sample: Sequence[Looks]) -> bool:
+def share_colours(sample: Sequence[PixelStats]) -> bool:
     """Masks use the same values again, and generated pictures may each have colours of their own."""
-    uses = Counter(colour for looks in sample for colour in looks.colours)
-    return len(sample) < 2 or max(uses.values()) > 1 or any(looks.holds_indices for looks in sample)
+    uses = Counter(colour for stats in sample for colour in stats.colours)
+    return len(sample) < 2 or max(uses.values()) > 1 or any(stats.holds_indices for stats in sample)
 
 
 def are_masks_of(tree: Tree, pairs: dict[str, list[str]]) -> bool:
     """A mask has the size of its photo, and the photo is no such picture itself."""
-    both = [(_looks_of(tree, file), _looks_of(tree, pairs[file][0])) for file in spread(list(pairs), _FILES_SAMPLED)]
+    both = [(_stats_of(tree, file), _stats_of(tree, pairs[file][0])) for file in spread(list(pairs), _FILES_SAMPLED)]
     readable = [(photo, mask) for photo, mask in both if photo and mask]
     if not share_colours([mask for _, mask in readable]):
         return False
@@ -108,7 +108,7 @@ def are_masks_of(tree: Tree, pairs: dict[str, list[str]]) -> bool:
     return True
 
 
-def _is_as_plain(photo: Looks, mask: Looks) -> bool:
+def _is_as_plain(photo: PixelStats, mask: PixelStats) -> bool:
     if photo.channels > mask.channels or (mask.holds_indices and not photo.holds_indices):
         return False
     return photo.is_mask(is_named=True) and len(photo.colours) < 8 * max(len(mask.colours), 4)
