@@ -1,5 +1,6 @@
 """Vision Transformers for a folder of images and ordinary hardware."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from vitrail.errors import UnreadableImage, UsageError, VitrailError
@@ -14,12 +15,6 @@ __all__ = ["Model", "UnreadableImage", "UsageError", "VitrailError", "__version_
 
 def __getattr__(name: str) -> Any:
     """Import the rest on first use, so that `vitrail --help` waits for none of it."""
-    if name == "check":
-        from vitrail.checking import check
-
-        return check
     if name in __all__:
-        from vitrail import model
-
-        return getattr(model, name)
+        return getattr(import_module("vitrail.checking" if name == "check" else "vitrail.model"), name)
     raise AttributeError(f"module 'vitrail' has no attribute {name!r}")

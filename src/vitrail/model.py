@@ -131,7 +131,7 @@ class Model:
         self.report: dict[str, Any] = {}  # what `optimize` measured, on the model that it returns
         self._runner = runner
         self._module: nn.Module | None = None
-        self._module_stamp: object = None
+        self._module_digest: object = None
 
     @property
     def spec(self) -> Spec:
@@ -150,12 +150,12 @@ class Model:
         """The PyTorch module, on the model's device. If you train it, every other method follows its new weights."""
         import torch
 
-        from vitrail.engines.placement import place, stamp
+        from vitrail.engines.placement import place, weights_digest
 
         if self._module is None:
             with torch.inference_mode(False):  # or a first use under inference_mode would leave it untrainable
                 self._module = place(self._runner.checkpoint.module(), self._runner.device)
-            self._module_stamp = stamp(self._module)
+            self._module_digest = weights_digest(self._module)
         return self._module
 
     @property
@@ -169,12 +169,12 @@ class Model:
     def runner(self) -> Runner:
         """The engines for the weights as they are now."""
         if self._module is not None:
-            from vitrail.engines.placement import stamp
+            from vitrail.engines.placement import weights_digest
 
-            if (now := stamp(self._module)) != self._module_stamp:
+            if (now := weights_digest(self._module)) != self._module_digest:
                 changed = Checkpoint.from_module(self.spec, self._module, self._runner.checkpoint.extras)
                 self._runner = self._runner_for(replace(changed, seen=self._runner.checkpoint.seen))
-                self._module_stamp = now
+                self._module_digest = now
         return self._runner
 
     def predict(

@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from PIL import Image, ImageOps
 from support import noise_image
 
-from vitrail.data.preprocess import Frame, prepare
+from vitrail.data.frame import Frame
+from vitrail.data.preprocess import prepare
 from vitrail.spec import Preprocess
 
 photos = st.tuples(st.integers(120, 700), st.integers(120, 700))

@@ -14,7 +14,7 @@ from PIL import Image
 from support import cli, needs_gpu, noise_image, tiny_model
 
 import vitrail
-from vitrail.engines.placement import stamp
+from vitrail.engines.placement import weights_digest
 
 FORKING = """
 import os, signal, sys
@@ -87,12 +87,12 @@ def test_predict_and_save_follow_an_edit_of_one_weight(folder, tmp_path):
 
 def test_the_stamp_changes_with_the_last_bit_of_any_weight_or_statistic():
     module = torch.nn.Sequential(torch.nn.Linear(70, 3), torch.nn.BatchNorm1d(3))
-    stamps = [stamp(module)]
+    stamps = [weights_digest(module)]
     for tensor in module.state_dict().values():
         words = tensor.numpy().reshape(-1).view(np.int32)
         for index in range(len(words)):
             words[index] ^= 1
-            stamps.append(stamp(module))
+            stamps.append(weights_digest(module))
     assert len(set(stamps)) == len(stamps)
 
 

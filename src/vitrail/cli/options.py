@@ -7,7 +7,6 @@ from typer import Argument, Option
 
 from vitrail.catalog import DEFAULT, DEFAULT_FOR_LABELS
 
-Paths = Annotated[list[Path], Argument(metavar="PATH...", help="Images, or folders to search for them.")]
 INPUTS_HELP = "Images, videos, or folders to search for them."
 Every = Annotated[
     int | None,

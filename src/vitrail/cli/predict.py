@@ -56,7 +56,7 @@ def predict(
             raise UsageError("--masks needs a model that segments: for any other, use --draw")
         return model
 
-    if not Ranks.join().first:  # it does its share, and the first rank writes
+    if not Ranks.join().first:  # under torchrun, the other processes only compute
         deque(predict_each(load().runner, inputs, request, every), maxlen=0)
         return
 

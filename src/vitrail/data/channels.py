@@ -18,7 +18,7 @@ from vitrail.data.levels import UNIT_RANGE, DeepImage, channel_to_8_bits, fit_ra
 from vitrail.data.limits import MAX_CHANNELS
 from vitrail.data.npy import NpyFile
 from vitrail.data.pixel_range import combined, folders_in_turn, learn_pixel_range
-from vitrail.data.prefetch import prefetch
+from vitrail.data.prefetch import prefetch_images
 from vitrail.errors import UnreadableImage
 from vitrail.spec import Preprocess
 from vitrail.spec.preprocess import PixelRange
@@ -28,19 +28,19 @@ log = logging.getLogger(__name__)
 Learnt = dict[str, Any]  # fields of a Preprocess, as plain values that a run can store
 
 _PHOTO_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp")
-_MOST_IMAGES = 200
-_FEWEST_IMAGES = 16
-_MOST_VALUES = 400_000_000  # large images are measured until they add up to this
+_MAX_IMAGES = 200
+_MIN_IMAGES = 16
+_MAX_VALUES = 400_000_000  # large images are measured until they add up to this
 _VALUES_KEPT = 20_000  # of each channel of an image, for its mean and deviation
 _SMALLEST_STD = 0.01  # a channel that hardly varies is not magnified further
 _AGREEING_STACKS = 0.9  # pages are channels only if this share of the files has equally many. Documents differ
-_ONE_SCALE = 1 / 16  # of the three channels' common range: each colour of a photo spans more
+_ONE_SCALE = 1 / 16  # three channels are colours if each spans at least this share of their common range
 
 
 class _Header(NamedTuple):
     path: Path
-    channels: int  # as a model of channels counts them
-    is_stack: bool = False  # of pages
+    channels: int  # all of the file's bands, alpha included
+    is_stack: bool = False  # whether the channels are pages of a TIFF
     is_photo: bool = False  # in a format that holds only colours and transparency
     declares_alpha: bool = False
 
@@ -81,19 +81,19 @@ def learn_pixels(paths: Iterable[str | os.PathLike], start: Preprocess | None = 
 
 
 def with_learnt(preprocess: Preprocess, learnt: Learnt) -> Preprocess:
-    """The same geometry, for images of which `learn_pixels` has learnt this."""
+    """`preprocess` with the channels and ranges that `learn_pixels` returned. Its geometry stays."""
     if not preprocess.is_rgb:
         preprocess = replace(preprocess, mean=Preprocess.mean, std=Preprocess.std, channel_ranges=())
     return replace(preprocess, **learnt)
 
 
 def _headers(paths: Sequence[str | os.PathLike], start: Preprocess | None) -> list[_Header]:
-    """Those of a sample of the files. None is opened where all are photos for a model of photos."""
+    """The headers of a sample of the files. None is opened where all are photos for a model of photos."""
     are_photos = (os.fspath(path).lower().endswith(_PHOTO_SUFFIXES) for path in paths)
     if (start is None or start.is_rgb) and all(are_photos):
         return []
     headers = []
-    for path in islice(folders_in_turn(paths), _MOST_IMAGES):
+    for path in islice(folders_in_turn(paths), _MAX_IMAGES):
         with suppress(UnreadableImage):  # training reports unreadable files
             headers.append(_header(path))
     return headers
@@ -118,11 +118,8 @@ def _header(path: Path) -> _Header:
 
 
 def _measure(headers: Sequence[_Header]) -> list[_Measured]:
-    def measure_one(header: _Header) -> tuple[_Measured, int] | None:
-        try:
-            image = read_channels(header.path, header.channels)
-        except UnreadableImage:
-            return None
+    def measure_one(header: _Header) -> tuple[_Measured, int]:
+        image = read_channels(header.path, header.channels)
         pixels = image.values.reshape(-1, 1, header.channels)
         kept = np.random.default_rng(0).integers(len(pixels), size=min(len(pixels), _VALUES_KEPT))
         ranges = [measure(image.channel(index)) for index in range(header.channels)]
@@ -130,10 +127,11 @@ def _measure(headers: Sequence[_Header]) -> list[_Measured]:
 
     images = []
     values = 0
-    for measured, size in filter(None, prefetch(measure_one, headers)):
+    results = prefetch_images(measure_one, headers)
+    for measured, size in (result for result in results if not isinstance(result, UnreadableImage)):
         images.append(measured)
         values += size
-        if values > _MOST_VALUES and len(images) >= _FEWEST_IMAGES:
+        if values > _MAX_VALUES and len(images) >= _MIN_IMAGES:
             break
     return images
 

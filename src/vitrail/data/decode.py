@@ -159,15 +159,15 @@ def _open(source: ImageLike, at_least: Size | None, pixel_range: PixelRange | No
             return _whole(image.copy() if image is source else image)
     with opened(source) as file:
         size = upright_size(file)
-        turn = orientation(file)
+        exif_code = orientation(file)
         reduced = None
         if at_least and not deep_reader(file):
-            height, width = at_least[::-1] if turn > 4 else at_least
+            height, width = at_least[::-1] if exif_code > 4 else at_least
             reduced = file.draft(None, (2 * width, 2 * height))
         image = upright(to_srgb(_decode(file, scale)), file)
         if not reduced:
             return _whole(image)
-        box = upright_boxes(reduced[1], turn, (image.height, image.width))
+        box = upright_boxes(reduced[1], exif_code, (image.height, image.width))
         return Picture(image, size, tuple(box.tolist()))
 
 
@@ -193,6 +193,7 @@ def _stored_channels(image: Image.Image) -> DeepImage:
 
 
 def _with_count(image: DeepImage, count: int) -> DeepImage:
+    """`image`, after checking that it has `count` channels."""
     values = image.values
     if count == 1 and values.shape[2] == 3 and (values[..., 1:] == values[..., :1]).all():  # grey that was saved as RGB
         return image.channel(0)
@@ -234,7 +235,7 @@ def _from_array(array: np.ndarray, pixel_range: PixelRange | None, scale: Scalin
 
 
 def _find_late_metadata(image: Image.Image) -> None:
-    """Pillow sees what follows a PNG's pixels only once it has decoded them."""
+    """Add to `image.info` the metadata that follows a PNG's pixels, which Pillow sees only when it decodes them."""
     if image.format == "PNG" and (stream := unread_stream(image)):
         image.info = png_metadata(stream) | image.info
 
@@ -259,7 +260,7 @@ def _name(source: Any) -> str:
 
 
 def _identify(stream: IO[bytes]) -> Image.Image:
-    """Calls Pillow's plugins directly, because the pixel limit of `Image.open` is too low for phones."""
+    """Read the header with the reader for the file's format. `Image.open` has a pixel limit too low for phones."""
     start = stream.read(16)
     stream.seek(0)
     for name, (module, reader) in _FORMATS.items():
@@ -268,7 +269,11 @@ def _identify(stream: IO[bytes]) -> Image.Image:
         if accepts and accepts(start) is True:
             try:
                 file = read(stream, "")
-                if not (name == "TIFF" and file.width <= MAX_CHANNELS and _has_a_page_for_each_row(stream)):
+                if name != "TIFF" or file.width > MAX_CHANNELS:
+                    return file
+                from vitrail.data.tiff import has_a_page_for_each_row
+
+                if not has_a_page_for_each_row(stream):
                     return file
                 stream.seek(0)
             except SyntaxError:  # how a plugin says that it cannot read the file
@@ -293,12 +298,6 @@ def _identify(stream: IO[bytes]) -> Image.Image:
     if start.lstrip().startswith(b"<"):
         raise ValueError("it is a web page or other markup, not an image")
     raise ValueError("it is damaged, or not an image of a supported format")
-
-
-def _has_a_page_for_each_row(stream: IO[bytes]) -> bool:
-    from vitrail.data.tiff import has_a_page_for_each_row
-
-    return has_a_page_for_each_row(stream)
 
 
 @contextmanager

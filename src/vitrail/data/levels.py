@@ -21,7 +21,7 @@ OVERSHOOT = 0.25  # how far past 0 and 1 resampling and sharpening leave floats
 # Values that commonly fill the places with no measurement, whether or not the file says so.
 _FILL_VALUES = (0, -999, -9999, -99999, 9999, -32768, -32767, 32767, 65535, -(2**31), 2**31 - 1, 2**32 - 1)
 _HUGE = 1e19  # floats from here on are fill values too
-_LEAST_SHARE = 0.25  # of a standard range, which leaves 64 grey levels
+_MIN_SHARE = 0.25  # values get a standard range if they fill this share of it, which leaves 64 grey levels
 _MARGIN = 0.05
 _SAMPLED_BLOCKS = 30_000
 _VALUES_AT_ONCE = 4_000_000
@@ -114,7 +114,7 @@ def fit_range(low: float, high: float, is_float: bool) -> PixelRange:
     Others, such as temperatures, get their own range with a margin.
     """
     standard = standard_range(low, high, is_float)
-    if standard and (high == low or high - low >= _LEAST_SHARE * standard[1]):
+    if standard and (high == low or high - low >= _MIN_SHARE * standard[1]):
         return standard
     margin = _MARGIN * ((high - low) or abs(high))
     return low - margin, high + margin
@@ -181,7 +181,7 @@ def _sample_blocks(values: np.ndarray) -> np.ndarray:
 
 
 def _applies(pixel_range: PixelRange, image: DeepImage) -> bool:
-    """False where the image is plainly on another scale than the model's training images."""
+    """Whether the model's `pixel_range` suits the image: not if that is plainly on another scale."""
     declared = image.declared_range
     if declared and declared[1] - declared[0] <= 255:  # 8 bits or fewer
         return False
@@ -203,7 +203,7 @@ def _warn_of_blank_images() -> None:
 
 
 def _scaled(values: np.ndarray, black: float, white: float, no_data: float | None = None) -> np.ndarray:
-    """Works on a few rows at a time, so that a large image needs no copy in floats."""
+    """Map `black` to 0 and `white` to 255. A few rows at a time, so that a large image needs no copy in floats."""
     if values.dtype == np.uint8 and (black, white, no_data) == (0, 255, None):
         return values
     pixels = np.empty(values.shape, np.uint8)

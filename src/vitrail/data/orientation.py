@@ -32,10 +32,10 @@ def orientation(image: Image.Image) -> int:
         return 1
     try:
         # The method of PNG files would decode every pixel, to look for metadata behind them.
-        turn = Image.Image.getexif(image).get(ExifTags.Base.Orientation)
+        exif_code = Image.Image.getexif(image).get(ExifTags.Base.Orientation)
     except Exception:  # damaged metadata does not spoil the picture
         return 1
-    return int(turn) if turn in _TURNS else 1
+    return int(exif_code) if exif_code in _TURNS else 1
 
 
 def png_metadata(stream: IO[bytes]) -> dict:
@@ -55,32 +55,32 @@ def png_metadata(stream: IO[bytes]) -> dict:
 
 def upright(image: Image.Image, source: Image.Image) -> Image.Image:
     """`image`, turned as the metadata of `source` asks."""
-    turn = orientation(source)
-    if turn == 1:
+    exif_code = orientation(source)
+    if exif_code == 1:
         return image
-    turned = image.transpose(_TURNS[turn])
+    turned = image.transpose(_TURNS[exif_code])
     turned.info = {}  # or it would be turned again
     return turned
 
 
-def upright_array(values: np.ndarray, turn: int) -> np.ndarray:
+def upright_array(values: np.ndarray, exif_code: int) -> np.ndarray:
     """An upright view of pixels (H, W, ...) that are stored with this orientation."""
-    if turn not in _TURNS:
+    if exif_code not in _TURNS:
         return values
-    if turn > 4:
+    if exif_code > 4:
         values = values.swapaxes(0, 1)
-    if turn in _MIRRORS_COLUMNS:
+    if exif_code in _MIRRORS_COLUMNS:
         values = values[:, ::-1]
-    if turn in _MIRRORS_ROWS:
+    if exif_code in _MIRRORS_ROWS:
         values = values[::-1]
     return values
 
 
-def upright_boxes(xyxy: ArrayLike, turn: int, size: Size) -> np.ndarray:
+def upright_boxes(xyxy: ArrayLike, exif_code: int, size: Size) -> np.ndarray:
     """Boxes (..., 4) on the pixels as they are stored, in the upright picture of `size`."""
-    boxes = np.array(xyxy, np.float64)[..., [1, 0, 3, 2] if turn > 4 else [0, 1, 2, 3]]
-    if turn in _MIRRORS_COLUMNS:
+    boxes = np.array(xyxy, np.float64)[..., [1, 0, 3, 2] if exif_code > 4 else [0, 1, 2, 3]]
+    if exif_code in _MIRRORS_COLUMNS:
         boxes[..., [0, 2]] = size[1] - boxes[..., [2, 0]]
-    if turn in _MIRRORS_ROWS:
+    if exif_code in _MIRRORS_ROWS:
         boxes[..., [1, 3]] = size[0] - boxes[..., [3, 1]]
     return boxes

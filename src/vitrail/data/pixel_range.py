@@ -18,10 +18,10 @@ from vitrail.data.prefetch import prefetch
 from vitrail.errors import UnreadableImage
 from vitrail.spec.preprocess import PixelRange
 
-_MOST_HEADERS = 1000
-_MOST_IMAGES = 200
-_MOST_PIXELS = 200_000_000  # large images are measured until they add up to this
-_FEWEST_IMAGES = 16
+_MAX_HEADERS = 1000
+_MAX_IMAGES = 200
+_MAX_PIXELS = 200_000_000  # large images are measured until they add up to this
+_MIN_IMAGES = 16
 _OUTLYING_SHARE = 0.02
 
 
@@ -54,9 +54,9 @@ def _sample(paths: Iterable[str | os.PathLike]) -> tuple[list[Path], list[Path]]
                 pixels += file.width * file.height
             else:
                 ordinary.append(path)
-        if len(deep) == _MOST_IMAGES or (len(deep) >= _FEWEST_IMAGES and pixels > _MOST_PIXELS):
+        if len(deep) == _MAX_IMAGES or (len(deep) >= _MIN_IMAGES and pixels > _MAX_PIXELS):
             break
-    return deep, ordinary[: max(len(deep), _FEWEST_IMAGES)]
+    return deep, ordinary[: max(len(deep), _MIN_IMAGES)]
 
 
 def folders_in_turn(paths: Iterable[str | os.PathLike]) -> list[Path]:
@@ -67,7 +67,7 @@ def folders_in_turn(paths: Iterable[str | os.PathLike]) -> list[Path]:
     for name in names:
         groups[name.rpartition(os.sep)[0], name.rpartition(".")[2]].append(name)
     in_turn = filter(None, chain.from_iterable(zip_longest(*groups.values())))
-    return [Path(name) for name in islice(in_turn, _MOST_HEADERS)]
+    return [Path(name) for name in islice(in_turn, _MAX_HEADERS)]
 
 
 def _measure_deep(path: Path) -> tuple[PixelRange, bool] | None:

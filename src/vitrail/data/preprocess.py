@@ -9,29 +9,28 @@ from PIL import Image
 
 from vitrail.data.decode import ImageLike, open_image
 from vitrail.data.frame import Frame, before_crop
-from vitrail.data.prefetch import prefetch
+from vitrail.data.prefetch import prefetch_images
 from vitrail.errors import UnreadableImage
 from vitrail.spec import Preprocess, Size
 
-__all__ = ["Frame", "Prepared", "padded", "prepare", "prepare_each"]
-
 _REDUCING_GAP = 4  # a picture over eight times too large is first averaged down, to no less than four times
-_STRIP = 8  # a picture this many times larger than its crop is a strip, of which only the crop is resized
+_MAX_AREA_RATIO = 8  # of the resized picture to its crop. Past this, as in a panorama, only the crop is resized
 
 
 @dataclass(frozen=True)
 class Prepared:
     pixels: np.ndarray  # uint8 (H, W, C)
-    frame: Frame
+    frame: Frame  # where these pixels lie in the original
 
 
 def prepare(source: ImageLike, preprocess: Preprocess) -> Prepared:
+    """Decode, resize, and then crop or pad an image to the model's input size."""
     picture = open_image(source, _detail_needed(preprocess), preprocess)
     frame = Frame.of(picture.size, preprocess)
     height, width = frame.size
     top, left = frame.offset
     resample = Image.Resampling[preprocess.filter.upper()]
-    if math.prod(frame.resized) > _STRIP * height * width:
+    if math.prod(frame.resized) > _MAX_AREA_RATIO * height * width:
         corners = np.array([[left, top], [left + width, top + height]])
         window = (corners / frame.resized[::-1]).clip(0, 1) * picture.image.size
         cropped = picture.pixels(lambda layer: layer.resize((width, height), resample, tuple(window.ravel())))
@@ -49,30 +48,24 @@ def padded(pixels: np.ndarray, corner: Size, size: Size, preprocess: Preprocess)
     if (height, width) == size:
         return np.ascontiguousarray(pixels)
     canvas = np.empty((*size, channels), np.uint8)
-    canvas[:] = np.tile([round(255 * mean) for mean in preprocess.mean], (size[1], 1))  # a whole row fills faster
+    canvas[:] = np.tile(preprocess.mean_colour, (size[1], 1))  # a whole row fills faster
     top, left = corner
     canvas[top : top + height, left : left + width] = pixels
     return canvas
 
 
 def prepare_each(sources: Iterable[ImageLike], preprocess: Preprocess) -> Iterator[Prepared | UnreadableImage]:
-    """In order, on all cores. An image that cannot be read yields its error."""
-
-    def attempt(source: ImageLike) -> Prepared | UnreadableImage:
-        try:
-            return prepare(source, preprocess)
-        except UnreadableImage as error:
-            return error.with_traceback(None)
-
-    return prefetch(attempt, sources)
+    """`prepare` for each image, in order, on all cores. An image that cannot be read yields its error."""
+    return prefetch_images(lambda source: prepare(source, preprocess), sources)
 
 
 def _detail_needed(preprocess: Preprocess) -> Size | None:
+    """The size that `open_image` must keep when it decodes a large JPEG at a reduced scale. None keeps all pixels."""
     if preprocess.size is None:
         return None
     if preprocess.fit == "sides":
         return preprocess.size[0], preprocess.size[0]
     height, width = before_crop(preprocess.size, preprocess.crop_fraction)
-    if preprocess.coarse_decoding:  # `open_image` doubles what it is given
+    if preprocess.coarse_decoding:  # `open_image` keeps twice the size that it is given
         return math.ceil(height / 2), math.ceil(width / 2)
     return height, width

@@ -136,7 +136,7 @@ def _read(file: tifffile.TiffFile, pages: list[TiffPage]) -> DeepImage:
 
 
 def _check(page: TiffPage) -> None:
-    """Refuse a page by its header."""
+    """Raise if the page's header shows that it is too large, or of a kind that is not read."""
     check_pixels(page.imagelength, page.imagewidth)
     check_channels(page.samplesperpixel)
     if page.dtype is None or page.dtype.kind not in "buif":

@@ -138,5 +138,5 @@ def _resized(files: list[Encoded], preprocess: Preprocess, device: torch.device)
 
     pictures = decode_jpeg([file.data for file in files], ImageReadMode.RGB, device)
     frames = torch.tensor([(*file.frame.resized, *file.frame.offset) for file in files])
-    fill = torch.tensor([round(255 * mean) for mean in preprocess.mean], dtype=torch.uint8, device=device)
+    fill = torch.tensor(preprocess.mean_colour, dtype=torch.uint8, device=device)
     return resize(fill, pictures, frames, *files[0].frame.size, preprocess.filter == "bicubic")

@@ -30,7 +30,7 @@ def has_fp8(device: str) -> bool:
     return has_kernels(device) and torch.cuda.get_device_capability(device) >= (8, 9)
 
 
-def stamp(module: nn.Module) -> bytes:
+def weights_digest(module: nn.Module) -> bytes:
     """A hash of all the weights. PyTorch keeps no record of an edit through `.data` or NumPy, so every byte is read."""
     digest = xxh3_128()
     for name, tensor in module.state_dict().items():

@@ -22,7 +22,7 @@ class Origin(NamedTuple):
     size: Size | None = None
 
     def row(self) -> dict[str, Any]:
-        """What starts a row of `predict --json`."""
+        """The first fields of a row of `predict --json`."""
         if self.frame_index is None:
             return {"path": str(self.path)}
         return {"path": str(self.path), "frame": self.frame_index, "time": self.time}
@@ -62,7 +62,7 @@ class Result:
         return [f"{record['score']:6.1%}  {record['label']}" for record in self.records(top)]
 
     def annotation(self, top: int | None = None) -> Annotation:
-        """What COCO JSON and `predict --dataset` hold of it."""
+        """The result as labels, for COCO JSON and `predict --dataset`."""
         raise UsageError("this model gives no classes, boxes or masks for a data set: use --output with .csv or .jsonl")
 
     def draw(self, image: Image.Image) -> Image.Image:

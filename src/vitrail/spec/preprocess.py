@@ -35,11 +35,16 @@ class Preprocess:
     mean: tuple[float, ...] = IMAGENET_MEAN  # of each channel, from 0 for black to 1 for white
     std: tuple[float, ...] = IMAGENET_STD
     pixel_range: PixelRange | None = None  # for pictures of more than 8 bits; None uses each one's declared depth
-    channel_ranges: tuple[PixelRange, ...] = ()  # in its place where the channels are not colours: one for each
+    channel_ranges: tuple[PixelRange, ...] = ()  # a range for each channel, where the channels are not colours
 
     @property
     def channels(self) -> int:
         return len(self.mean)
+
+    @property
+    def mean_colour(self) -> tuple[int, ...]:
+        """`mean` in 8 bits, with which an input is padded."""
+        return tuple(round(255 * mean) for mean in self.mean)
 
     @property
     def is_rgb(self) -> bool:
@@ -52,7 +57,7 @@ class Preprocess:
         return None if self.fit in ("sides", "inside") else self.size
 
     def at(self, size: SizeLike | None) -> "Preprocess":
-        """The same rule at the size that a user asked for, if any."""
+        """This preprocessing at the size that a user asked for, if any."""
         if size is None:
             return self
         wanted = parse_size(size)

@@ -172,19 +172,19 @@ def _placed(tree: Tree, images: dict[str, Annotated], notes: Notes, mentions: Me
         try:
             with opened(tree.path(image)) as file:
                 size = upright_size(file)
-                turn = orientation(file)
+                exif_code = orientation(file)
         except UnreadableImage as error:
             notes.leave_out([image], str(error))
             continue
         shapes = annotated.drawn()
-        to_pixels, message = _to_pixels(annotated.canvas, size, turn)
+        to_pixels, message = _to_pixels(annotated.canvas, size, exif_code)
         if message and shapes:
             mentions[message].append(image)
         yield _Placed(image, size, shapes, to_pixels, message is None)
 
 
 def _to_pixels(
-    canvas: tuple[float, float] | None, size: Size, turn: int
+    canvas: tuple[float, float] | None, size: Size, exif_code: int
 ) -> tuple[Callable[[np.ndarray], np.ndarray], str | None]:
     """A function from corners as written to pixels of the image, and a message if its size is not the stated one."""
     height, width = size
@@ -192,9 +192,9 @@ def _to_pixels(
         return lambda corners: corners * ([width, height] * 2), None
     if canvas == size or min(canvas) <= 1:
         return lambda corners: corners, None
-    if canvas == (width, height) and turn > 4:
+    if canvas == (width, height) and exif_code > 4:
         message = "Turned the shapes of %d images that were labelled lying on their side"
-        return lambda corners: upright_boxes(corners, turn, size), message
+        return lambda corners: upright_boxes(corners, exif_code, size), message
     if abs(canvas[0] * width / canvas[1] - height) <= 1:
         scale = [width / canvas[1], height / canvas[0]] * 2
         return lambda corners: corners * scale, "Scaled the shapes of %d images that were labelled at another size"
