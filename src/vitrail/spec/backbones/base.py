@@ -117,7 +117,3 @@ class BackboneSpec(ABC):
     def for_classifier(self, *, teacher: bool, after_mae: bool) -> Self:
         """The variant to train on class labels, perhaps with a `teacher` or from a masked autoencoder's weights."""
         return self
-
-    def with_earlier_depths(self) -> Self:
-        """The variant whose vector also has parts from half depth on, before the usual part. It may be this one."""
-        return self

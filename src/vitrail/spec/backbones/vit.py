@@ -145,11 +145,6 @@ class ViTSpec(BlockSpec, BackboneSpec):
             return replace(plain, distilled=True, pooling="class")
         return replace(plain, pooling="mean") if after_mae else plain  # an MAE does not train its class token
 
-    def with_earlier_depths(self) -> Self:
-        if self.pooling != "class_and_mean":  # a model with any other pooling can be exported to timm, and must stay so
-            return self
-        return replace(self, earlier_depths=tuple(sorted({self.depth // 2, 3 * self.depth // 4})))
-
     def layers(self, size: Size) -> Iterator[cost.Layer]:
         yield from self._stem_layers(size)
         width = self.width
