@@ -153,16 +153,17 @@ def test_wrong_usage(colours, tmp_path, options):
     assert not (tmp_path / "out").exists()
 
 
+@pytest.mark.parametrize("features", [6, 60])
 @pytest.mark.parametrize("groups", [np.arange(40), np.arange(40) // 3, np.arange(40).clip(max=28)])
-def test_the_closed_form_head_is_ridge_regression_and_its_accuracy_is_leave_one_out(monkeypatch, groups):
+def test_the_closed_form_head_is_ridge_regression_and_its_accuracy_is_leave_one_out(monkeypatch, groups, features):
     monkeypatch.setattr("vitrail.training.probe._PENALTIES", (0.1,))
     monkeypatch.setattr("vitrail.training.probe._LOGIT_SCALES", (1,))
     random = np.random.default_rng(0)
     classes, weights = np.arange(40) % 3, random.uniform(1, 3, 40)
     targets = np.eye(3)[classes]
-    x = targets @ random.normal(size=(3, 6)) + 1.5 * random.normal(size=(40, 6))
+    x = targets @ random.normal(size=(3, features)) + features / 4 * random.normal(size=(40, features))
     x = x / np.sqrt(np.cov(x.T, aweights=weights, ddof=0).diagonal())
-    weight, bias, accuracy = ridge(*(torch.tensor(array).float() for array in (x, targets, weights)), False, groups)
+    weight, bias, accuracy, _ = ridge(*(torch.tensor(array).float() for array in (x, targets, weights)), False, groups)
 
     def reference(rows):
         return Ridge(alpha=0.1 * weights.sum() * 1.05**2).fit(x[rows], targets[rows], weights[rows])

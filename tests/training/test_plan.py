@@ -10,7 +10,7 @@ import pytest
 
 from vitrail.data.dataset import Dataset, Sample
 from vitrail.spec import DetectorSpec, MAESpec, Preprocess, Spec, ViTSpec
-from vitrail.training.classification.plan import plan_classifier, plan_fine_tune, plan_scratch
+from vitrail.training.classification.plan import Accuracies, plan_classifier, plan_fine_tune, plan_scratch
 from vitrail.training.options import Options
 from vitrail.training.plan import Facts
 from vitrail.training.pretraining import plan_mae
@@ -27,8 +27,9 @@ def facts(size=(384, 512), device="cpu", gmacs=math.inf, val=150, **options):
     return Facts(options=Options(**options), dataset=dataset, image_sizes=np.array([size]), device=device, gmacs=gmacs)
 
 
-def fine_tune(given, accuracy, epochs=math.inf):
-    return plan_fine_tune(given, VIT, plan_classifier(given, SPEC), 12, accuracy, epochs, is_cached=True)
+def fine_tune(given, accuracy, epochs=math.inf, last_block=None):
+    accuracies = Accuracies(accuracy, last_block or accuracy)
+    return plan_fine_tune(given, VIT, plan_classifier(given, SPEC), 12, accuracies, epochs, is_cached=True)
 
 
 @pytest.mark.parametrize(
@@ -61,6 +62,11 @@ def test_a_head_that_is_enough_ends_the_run_unless_a_length_was_asked_for():
     assert not fine_tune(facts(val=0), 0.8).trains
     assert not fine_tune(facts(tune="head"), 0.5).trains
     assert fine_tune(facts(epochs=2), 0.999).trains
+
+
+def test_the_last_block_chooses_the_layers_and_the_whole_head_whether_to_train():
+    assert fine_tune(facts(), 0.95, last_block=0.8).frozen_blocks == 0
+    assert not fine_tune(facts(), 0.999, last_block=0.8).trains
 
 
 def test_no_training_begins_without_time_to_validate_it():

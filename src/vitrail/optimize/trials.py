@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+import torch
 from torch import Tensor, nn
 
 from vitrail.checkpoints import Checkpoint
@@ -120,8 +121,10 @@ class _Tapped(nn.Module):
         images = self.shortcut.view(images)
         if not self.depths:
             return (backbone(images),)
-        tokens = backbone.intermediates(images, self.depths)
-        return backbone.head(backbone.pool(tokens[-1])), *(pool_block(backbone, x) for x in tokens)
+        depths = sorted({*self.depths, *backbone.spec.pooled_depths})
+        tokens = dict(zip(depths, backbone.intermediates(images, depths), strict=True))
+        vector = torch.cat([backbone.pool(tokens[depth]) for depth in backbone.spec.pooled_depths], dim=1)
+        return backbone.head(vector), *(pool_block(backbone, tokens[depth]) for depth in self.depths)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,11 +3,8 @@
 from collections.abc import Hashable, Iterator, Sequence
 from typing import Generic, TypeVar
 
-from torch import nn
-
 from vitrail.data.dataset import Sample
 from vitrail.engines.base import Engine, Outputs
-from vitrail.engines.pytorch import TorchEngine
 from vitrail.errors import UnreadableImage
 from vitrail.spec import Preprocess
 from vitrail.training.job import Job
@@ -31,11 +28,6 @@ class FeatureCache(Generic[T]):
         if not self.is_full:
             self.entries.setdefault(key, []).append(entry)
             self.used += size
-
-
-def frozen_engine(job: Job, module: nn.Module, preprocess: Preprocess, method: str) -> Engine:
-    """The engine of every pass over the data with weights that do not change."""
-    return TorchEngine(module.eval(), preprocess, method, job.device, job.precision)
 
 
 def outputs_for(

@@ -19,7 +19,7 @@ from vitrail.data.decode import image_size
 from vitrail.engines.devices import autocast
 from vitrail.errors import UnreadableImage, UsageError, VitrailError
 from vitrail.nn import Backbone, build
-from vitrail.nn.backbone import build_backbone
+from vitrail.nn.backbone import backbone_in, build_backbone
 from vitrail.nn.block import MLP
 from vitrail.planning.limits import memory_of
 from vitrail.progress import meter
@@ -157,7 +157,7 @@ def backbone_of(checkpoint: Checkpoint, classes: int = 0, variant: BackboneSpec 
     """
     if checkpoint.spec.int8:
         raise UsageError("a model in int8 cannot be trained: train its original, then optimise that")
-    old = next(part for part in checkpoint.module().modules() if isinstance(part, Backbone))
+    old = backbone_in(checkpoint.module())
     new = build_backbone((variant or old.spec).exact(), classes)
     weights = old.weights_for(new.spec)
     new.load_state_dict(

@@ -35,8 +35,10 @@ def upgraded(old: dict[str, Any], dataset: Dataset, options: Options) -> dict[st
     counts = {"copies": None, "views": old.get("views")}
     decisions = {name: old[old_name] for old_name, name in _NAMES.items() if old_name in old}
     decisions |= {"plan": plan, "counts": counts, "pixels": {}, "split": _split(dataset, options.seed)}
+    decisions["head"] = 0  # the one on the last block
     if "tune" in old:
-        decisions["accuracy"] = 0.0 if old["tune"] == "full" else 0.95  # one that leads to the same choice
+        accuracy = 0.0 if old["tune"] == "full" else 0.95  # one that leads to the same choice
+        decisions["accuracies"] = (accuracy, accuracy)
     if options.minutes and "epochs" in old:
         plan["strength"] = min(old["epochs"] / 200, 1.0)
     if options.minutes and "validation" in old:

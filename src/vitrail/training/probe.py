@@ -1,8 +1,9 @@
 """A linear head in closed form, on the vectors of a frozen backbone."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -20,6 +21,7 @@ log = logging.getLogger(__name__)
 MOST_IMAGES = 20_000  # a linear head gains little from more
 _PENALTIES = (0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0)
 _LOGIT_SCALES = (3.0, 5.0, 7.0, 10.0, 14.0, 20.0)
+_MACS_A_SECOND = 1e10  # of one core, in double precision
 _SMOOTHING = 0.005  # of the labels, or a head that made no mistake would be infinitely sure
 
 
@@ -31,39 +33,61 @@ def targets_of(samples: Sequence[Sample], classes: int) -> Tensor:
     return targets
 
 
-@torch.no_grad()
-def fit_head(backbone: Backbone, vector_of: Mapping[Sample, np.ndarray], job: Job) -> float | None:
-    """Set the backbone's head from each sample's vector. Returns its accuracy as `ridge` does."""
-    samples = list(vector_of)
-    vectors = torch.from_numpy(np.stack(list(vector_of.values())))
-    groups = np.array([job.holdout.copies.groups[sample.path] for sample in samples])
-    _, group_of_row, sizes = np.unique(groups, return_inverse=True, return_counts=True)
-    first_of_each = [samples[row] for row in np.unique(groups, return_index=True)[1]]
-    weights = torch.from_numpy((class_weights(first_of_each) / sizes)[group_of_row])  # a group counts as one picture
-    targets = targets_of(samples, len(job.dataset.labels))
-    layers = backbone.classifiers()
-    for layer, part in zip(layers, vectors.chunk(len(layers), dim=1), strict=True):
-        weight, bias, accuracy = ridge(part, targets, weights, job.dataset.multi_label, groups)
-        layer.load_state_dict({"weight": weight, "bias": bias})
-    # Leaving an image out of the head's fit shows nothing if the backbone has learnt from it.
-    if accuracy is not None and all(job.holdout.earlier_roles[sample.path].is_unseen for sample in samples):
-        judged = groups[_has_other_pictures(targets, groups).numpy()]
+class Ridge(NamedTuple):
+    weight: Tensor  # (K, D)
+    bias: Tensor  # (K,)
+    accuracy: float | None  # by leave-one-out. None where no class has a second picture
+    loss: float  # by leave-one-out, or 0 where there is no accuracy
+
+
+class HeadFitter:
+    """Fits heads for the classes of `samples`. A group of copies counts as one picture."""
+
+    def __init__(self, job: Job, samples: Sequence[Sample]) -> None:
+        self.job = job
+        self.samples = samples
+        self.groups = np.array([job.holdout.copies.groups[sample.path] for sample in samples])
+        _, first_rows, group_of_row, sizes = np.unique_all(self.groups)
+        group_weights = class_weights([samples[row] for row in first_rows]) / sizes
+        self.weights = torch.from_numpy(group_weights[group_of_row])
+        self.targets = targets_of(samples, len(job.dataset.labels))
+
+    def fit(self, vectors: np.ndarray) -> Ridge:
+        """`vectors` has a row for each sample."""
+        return ridge(torch.from_numpy(vectors), self.targets, self.weights, self.job.dataset.multi_label, self.groups)
+
+    def set_head(self, backbone: Backbone, vectors: np.ndarray) -> Ridge:
+        """Fit each of the head's layers to its part of the vectors. Returns the last fit."""
+        layers = backbone.classifiers()
+        for layer, part in zip(layers, np.split(vectors, len(layers), axis=1), strict=True):
+            fitted = self.fit(part)
+            layer.load_state_dict({"weight": fitted.weight, "bias": fitted.bias})
+        return fitted
+
+    def report(self, accuracy: float | None) -> None:
+        # Leaving an image out of the head's fit shows nothing if the backbone has learnt from it.
+        roles = self.job.holdout.earlier_roles
+        if accuracy is None or not all(roles[sample.path].is_unseen for sample in self.samples):
+            return
+        judged = self.groups[_has_other_pictures(self.targets, self.groups).numpy()]
         low, high = wilson_interval(accuracy, judged)
         interval = f"95% interval {low:.1%} to {high:.1%}"
         log.info(
             "A closed-form head gets %s of %d images by leave-one-out (%s).", f"{accuracy:.1%}", len(judged), interval
         )
-    return accuracy
 
 
-def ridge(
-    vectors: Tensor, targets: Tensor, weights: Tensor, multi_label: bool, groups: np.ndarray
-) -> tuple[Tensor, Tensor, float | None]:
-    """Weighted ridge regression, scaled into logits. Returns the weight (K, D), the bias (K,) and the accuracy.
+def seconds_to_fit(images: int, features: int) -> float:
+    """About how long `ridge` takes on one core."""
+    rank = min(images, features)
+    return (3 * images * features * rank + 3 * rank**3) / _MACS_A_SECOND
+
+
+def ridge(vectors: Tensor, targets: Tensor, weights: Tensor, multi_label: bool, groups: np.ndarray) -> Ridge:
+    """Weighted ridge regression, scaled into logits.
 
     One eigendecomposition gives, for every penalty, what each image would score had its group of copies been left out.
     The penalty and the scale are those that make these scores most likely, so no validation image is spent on them.
-    There is no accuracy where no class has a second picture.
     """
     vectors = vectors.double()
     shares = (weights.double() / weights.sum())[:, None]
@@ -73,7 +97,7 @@ def ridge(
     spread = spread + 0.05 * spread.mean() + 1e-6  # a feature that barely moves here may move a lot on new images
     x = (vectors - centre) / spread
     y = targets - prior
-    variances, axes = torch.linalg.eigh(x.T @ (shares * x))
+    variances, axes = _principal_axes(shares.sqrt() * x)
     x = x @ axes
     covariance = x.T @ (shares * y)
 
@@ -88,9 +112,18 @@ def ridge(
             loss = label_loss(logit_scale * (scores - offset), truth, multi_label, _SMOOTHING).item()
             candidates.append((loss, penalty, logit_scale, offset, right.float().mean().item()))
     unjudged = (0.0, 0.1, 7.0, 0.5 if multi_label else 0.0, None)
-    _, penalty, logit_scale, offset, accuracy = min(candidates, default=unjudged)
+    loss, penalty, logit_scale, offset, accuracy = min(candidates, default=unjudged)
     weight = logit_scale * (axes @ (covariance / (variances + penalty)[:, None])).T / spread
-    return weight.float(), (logit_scale * (prior - offset) - weight @ centre).float(), accuracy
+    bias = logit_scale * (prior - offset) - weight @ centre
+    return Ridge(weight.float(), bias.float(), accuracy, loss)
+
+
+def _principal_axes(x: Tensor) -> tuple[Tensor, Tensor]:
+    """The eigenvalues and eigenvectors of xᵀx. With fewer rows than columns, they come from the smaller xxᵀ."""
+    if len(x) >= x.shape[1]:
+        return torch.linalg.eigh(x.T @ x)
+    variances, mixtures = torch.linalg.eigh(x @ x.T)
+    return variances, x.T @ mixtures / variances.clamp(min=1e-9).sqrt()
 
 
 def _has_other_pictures(targets: Tensor, groups: np.ndarray) -> Tensor:

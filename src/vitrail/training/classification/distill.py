@@ -4,6 +4,7 @@ import logging
 import math
 from dataclasses import dataclass, replace
 
+import numpy as np
 import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
@@ -14,9 +15,10 @@ from vitrail.engines.placement import place
 from vitrail.errors import UsageError
 from vitrail.spec import Preprocess, Size
 from vitrail.training.adapt import with_preprocess
-from vitrail.training.features import frozen_engine, outputs_for
+from vitrail.training.features import outputs_for
+from vitrail.training.frozen import frozen_engine
 from vitrail.training.job import Job, backbone_of
-from vitrail.training.probe import MOST_IMAGES, fit_head, label_loss
+from vitrail.training.probe import MOST_IMAGES, HeadFitter, label_loss
 from vitrail.training.sampling import class_balanced_order
 
 log = logging.getLogger(__name__)
@@ -66,8 +68,11 @@ def load_teacher(job: Job, source: str) -> Teacher:
         columns = list(range(len(labels)))
         preprocess = replace(spec.preprocess, size=size, fit="squash", crop_fraction=1.0)
         samples = class_balanced_order(job.dataset.train, seed=0, turns=math.inf)[:MOST_IMAGES]
-        outputs = outputs_for(job, frozen_engine(job, backbone, preprocess, "embed"), preprocess, samples)
+        engine = frozen_engine(job, backbone, preprocess, "embed", len(samples))
+        outputs = outputs_for(job, engine, preprocess, samples)
         in_time = job.while_time_allows("teacher", outputs, len(samples), lambda _: _HEAD_SHARE, 4 * len(labels))
-        fit_head(backbone, {sample: vector for sample, (vector,) in in_time}, job)
+        vectors = {sample: vector for sample, (vector,) in in_time}
+        fitter = HeadFitter(job, list(vectors))
+        fitter.report(fitter.set_head(backbone, np.stack(list(vectors.values()))).accuracy)
     normalise = Normalise(spec.preprocess).to(job.device)
     return Teacher(module, normalise, size, columns, job.options.distill == "soft", job.dataset.multi_label)

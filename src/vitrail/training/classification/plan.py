@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from vitrail.planning import gmacs
 from vitrail.spec import BackboneSpec, Size, Spec
@@ -10,11 +11,18 @@ from vitrail.training.plan import Facts, Plan
 _SMALLEST_SIDE = 112  # a pretrained backbone needs about this much, however small the images are
 _CPU_SIDE = 196  # DINOv2 was trained at many sizes: nearly the accuracy of 224 for three quarters of its cost
 _TINY_GMACS = 0.2  # a smaller model gets the recipe for training from scratch even when it starts from weights
-_ACCURACY_TO_FREEZE = 0.9  # where the closed-form head scores this, the lower half of the backbone stays frozen
+_ACCURACY_TO_FREEZE = 0.9  # where a head on the last block scores this, the lower half of the backbone stays frozen
 _ACCURACY_TO_STOP = 0.995
 _EPOCHS_FOR_CROPS = 8  # with time for this many full epochs, random crops are worth more than the cache
 _SCRATCH_GMACS = {"cpu": 15_000, "mps": 150_000, "cuda": 1_500_000}  # sets the epochs where the user does not
 _EPOCHS_FOR_FULL_STRENGTH = 200
+
+
+class Accuracies(NamedTuple):
+    """By leave-one-out. They are None where no class has a second picture."""
+
+    head: float | None
+    last_block: float | None  # of a head on the last block alone, which shows how well the backbone suits the data
 
 
 @dataclass(frozen=True)
@@ -22,6 +30,7 @@ class ClassifierPlan:
     size: Size
     validation_images: int | None
     from_scratch: bool
+    tries_depths: bool  # whether the head may read other blocks than the last
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,7 +57,15 @@ def plan_classifier(facts: Facts, spec: Spec) -> ClassifierPlan:
     size = _input_size(facts, spec)
     cost = gmacs(spec.backbone, size)
     is_tiny = cost < _TINY_GMACS and max(size) < _SMALLEST_SIDE and facts.options.tune != "head"
-    return ClassifierPlan(size, facts.validation_images(cost), facts.options.scratch or is_tiny)
+    # Where there is time to train the blocks, the model keeps its usual form, which timm can hold too.
+    is_short = facts.gmacs < _EPOCHS_FOR_CROPS * 3 * cost * len(facts.dataset.train)
+    relies_on_head = facts.options.tune == "head" or (is_short and not facts.options.tune)
+    return ClassifierPlan(
+        size=size,
+        validation_images=facts.validation_images(cost),
+        from_scratch=facts.options.scratch or is_tiny,
+        tries_depths=relies_on_head and facts.device == "cpu",
+    )
 
 
 def plan_fine_tune(
@@ -56,11 +73,11 @@ def plan_fine_tune(
     backbone: BackboneSpec,
     classifier: ClassifierPlan,
     blocks: int,
-    accuracy: float | None,
+    accuracies: Accuracies,
     affordable_epochs: float,
     is_cached: bool,
 ) -> FineTunePlan:
-    """What to train after the frozen pass, given the closed-form head's leave-one-out `accuracy`.
+    """What to train after the frozen pass, given the closed-form head's `accuracies`.
 
     `affordable_epochs` of training every layer fit in the time left. `is_cached` tells whether the activations at half
     depth are cached for every image.
@@ -68,7 +85,7 @@ def plan_fine_tune(
     options = facts.options
     images = len(facts.dataset.train)
     on_cpu = facts.device == "cpu"
-    needs_all_layers = accuracy is not None and accuracy < _ACCURACY_TO_FREEZE
+    needs_all_layers = accuracies.last_block is not None and accuracies.last_block < _ACCURACY_TO_FREEZE
     upper_half = not options.tune and not (needs_all_layers and affordable_epochs > 1)
     crops = affordable_epochs > _EPOCHS_FOR_CROPS if options.minutes else not on_cpu
     frozen_blocks = 0
@@ -79,7 +96,7 @@ def plan_fine_tune(
     batch = 16 if frozen_blocks or not on_cpu else 8
     epochs = min(max(round(3000 / images), 4), 12) * (1 if on_cpu else 2)
     # Without validation images, nothing could show that further training does no harm.
-    is_enough = not facts.dataset.val or (accuracy or 0) >= _ACCURACY_TO_STOP
+    is_enough = not facts.dataset.val or (accuracies.head or 0) >= _ACCURACY_TO_STOP
     is_asked = bool(options.tune or options.minutes or options.epochs or options.learning_rate or options.batch)
     cached = is_cached and upper_half and not crops
     # The shortest training is two steps and a validation, counted in forward passes. An epoch costs three an image.

@@ -30,7 +30,8 @@ from vitrail.spec.dense import PicturesSpec
 from vitrail.training.dense.plan import DensePlan
 from vitrail.training.dense.views import Scene, View
 from vitrail.training.dense.zoom import fit_zoom
-from vitrail.training.features import FeatureCache, frozen_engine
+from vitrail.training.features import FeatureCache
+from vitrail.training.frozen import frozen_engine
 from vitrail.training.job import Job
 from vitrail.training.learner import Learner
 from vitrail.training.sampling import class_balanced_order, repeat_factors, some_of
@@ -100,8 +101,8 @@ class DenseLearner(Learner):
             val = class_balanced_order(self.dataset.val, job.options.seed)
             self.dataset = replace(self.dataset, val=val[: self.plan.validation_images])
         if self.plan.frozen:
-            preprocess = replace(self.spec.preprocess, size=self.plan.view_size)
-            self.encoder = frozen_engine(job, self.model, preprocess, "features")
+            preprocess = replace(self.spec.preprocess, size=self.plan.view_size, fit="squash")
+            self.encoder = frozen_engine(job, self.model, preprocess, "features", self.plan.views, self.spec.head)
             capacity = job.cache_bytes(job.device)
             used = self._encode_validation_images(capacity // 4)
             self._encode_training_images(capacity - used)
