@@ -61,7 +61,7 @@ def test_it_answers_as_when_it_was_written(kind):
 def optimised(spec, module):
     shortcut = ShortcutSpec(backbone=replace(VIT, keep=(0.5, 0.5)), crop=0.875, size=(12, 12), margin=0.01)
     module = Cascade(module, randomise(Shortcut(shortcut, 2, False), seed=1))
-    quantise._FEWEST_CHANNELS = 8
+    quantise._MIN_CHANNELS = 8
     images = torch.randn(8, 3, 16, 16, generator=torch.Generator().manual_seed(0))
     layers = quantise.quantise(module, lambda: (module.full(images), module.quick(images)))
     return replace(spec, shortcut=shortcut, int8=tuple(layers)), module

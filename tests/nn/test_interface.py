@@ -82,5 +82,11 @@ def test_the_weights_fit_each_variant(name):
 def test_a_stem_with_other_channels_answers_alike_where_channels_repeat(spec):
     model = randomise(build_backbone(spec, 3))
     images = torch.randn(2, 3, 16, 16)
-    torch.testing.assert_close(model.with_channels(7)(images[:, [0, 1, 2, 0, 1, 2, 0]]), model(images))
-    torch.testing.assert_close(model.with_channels(1)(images[:, :1]), model(images[:, [0, 0, 0]]))
+
+    def with_channels(channels):
+        changed = build_backbone(replace(spec, channels=channels), 3)
+        changed.load_state_dict(model.weights_for(changed.spec))
+        return changed.train(model.training)
+
+    torch.testing.assert_close(with_channels(7)(images[:, [0, 1, 2, 0, 1, 2, 0]]), model(images))
+    torch.testing.assert_close(with_channels(1)(images[:, :1]), model(images[:, [0, 0, 0]]))

@@ -1,4 +1,5 @@
 import re
+from functools import partial
 from itertools import accumulate
 
 import pytest
@@ -10,6 +11,7 @@ from vitrail import VitrailError
 from vitrail.nn.backbone import build_backbone
 from vitrail.planning import check_fits, limits, peak_memory
 from vitrail.spec import ResNetSpec, Spec, SwinSpec, ViTSpec
+from vitrail.threads import cgroup_folders
 
 SMALL = {"width": 96, "depth": 4, "heads": 3}
 CASES = {
@@ -85,9 +87,11 @@ def test_ordinary_predictions_ask_the_system_nothing_and_a_model_too_large_is_na
         check_fits(Spec(backbone=ViTSpec()), (224, 224), training=True, batch=1, device="cpu")
 
 
-def test_limits_of_both_versions_of_control_groups_are_read(tmp_path):
+def test_limits_of_both_versions_of_control_groups_are_read(tmp_path, monkeypatch):
     files = {
         "cgroup": "4:memory:/job/step\n3:cpu,cpuacct:/\n0::/slice/unit\n",
+        "mountinfo": f"1 0 0:1 / {tmp_path}/memory rw - cgroup cgroup rw,memory\n"
+        f"2 0 0:2 / {tmp_path} rw - cgroup2 cgroup2 rw\n",
         "memory/job/memory.limit_in_bytes": "1000\n",
         "slice/unit/memory.max": "max\n",
         "memory.max": "2000\n",
@@ -95,6 +99,8 @@ def test_limits_of_both_versions_of_control_groups_are_read(tmp_path):
     for name, text in files.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
-    assert limits.cgroup_limits(tmp_path / "cgroup", tmp_path) == [1000, 2000]
-    assert limits.cgroup_limits(tmp_path / "absent", tmp_path) == []
+    for process, expected in ((tmp_path, [1000, 2000]), (tmp_path / "absent", [])):
+        with monkeypatch.context() as patch:
+            patch.setattr(limits, "cgroup_folders", partial(cgroup_folders, process=process))
+            assert limits.cgroup_limits() == expected
     assert 10**8 < limits.memory_of("cpu") < 10**14

@@ -71,10 +71,10 @@ def recognise(shapes: Shapes, arch: str | None, recorded_arch: str | None) -> tu
     spec = with_classifier(spec, shapes, stated_classes=1000 if stored_classes(shapes) else 0)
     usual = spec.preprocess
     log.info("the file gives no preprocessing: taking size %s, mean %s, std %s", usual.size, usual.mean, usual.std)
-    layout = {"timm": timm, "torchvision": torchvision}.get(library) or transformers.layout(family_name.lower())
+    reader = {"timm": timm, "torchvision": torchvision}.get(library) or transformers.reader_for(family_name.lower())
 
     def convert(tensors: Tensors, spec: Spec) -> Tensors:
-        return layout.convert({name: tensors[stored_name] for name, stored_name in names.items()}, spec)
+        return reader.convert({name: tensors[stored_name] for name, stored_name in names.items()}, spec)
 
     return spec, convert
 

@@ -1,11 +1,10 @@
 """The classifier and the class names of a checkpoint from another library."""
 
-import json
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
 
-from vitrail.cache import cached
+from vitrail.cache import cached_json
 from vitrail.catalog import numbered
 from vitrail.checkpoints.tables import Shapes
 from vitrail.errors import VitrailError
@@ -57,9 +56,4 @@ def _default_labels(classes: int) -> Sequence[str]:
 
         return ResNet18_Weights.IMAGENET1K_V1.meta["categories"]
 
-    return cached(
-        "ImageNet labels",
-        from_torchvision,
-        lambda labels, entry: entry.write_text(json.dumps(labels)),
-        lambda entry: json.loads(entry.read_bytes()),
-    )
+    return cached_json("ImageNet labels", from_torchvision)

@@ -13,7 +13,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from vitrail.checkpoints.tables import Tensors
-from vitrail.checkpoints.weights import SAFETENSORS, open_safetensors, stamp
+from vitrail.checkpoints.weights import SAFETENSORS, file_identity, open_safetensors
 from vitrail.errors import UsageError, VitrailError
 from vitrail.files import atomic, remove
 from vitrail.outputs import MODEL_DESCRIPTION, claim_model
@@ -80,7 +80,7 @@ def read(
     find: Callable[[str], Path], weights: Path
 ) -> tuple[Spec, Callable[[], Tensors], str, dict[str, Path], bytes | None]:
     """The first five fields of the `Checkpoint` for `weights`. `find` gives the path of a file beside them."""
-    opened_as = stamp(weights)
+    opened_as = file_identity(weights)
     inode = weights.stat().st_ino
     file = open_safetensors(weights)  # stays open, so that the tensors outlive a later save into the same folder
     header = file.metadata() or {}
@@ -92,7 +92,7 @@ def read(
     def tensors() -> Tensors:
         import torch
 
-        if weights.exists() and weights.stat().st_ino == inode and stamp(weights) != opened_as:
+        if weights.exists() and weights.stat().st_ino == inode and file_identity(weights) != opened_as:
             raise VitrailError(f"{weights} has changed since it was opened: load it again")
         return {name: torch.from_numpy(file.get_tensor(name)) for name in file.keys()}  # noqa: SIM118 (not a dict)
 
@@ -102,7 +102,7 @@ def read(
     except VitrailError:
         log.warning("%s has lost its %s, so its figures may count training images", weights.parent, _SEEN)
         seen = None
-    if stamp(weights) != opened_as:  # another process has just saved here
+    if file_identity(weights) != opened_as:  # another process has just saved here
         return read(find, weights)
     extras = {name: locate(name) for name in json.loads(header.get("extras", "[]")) if Path(name).name == name}
     return spec, tensors, f"{opened_as} {header.get('id')}", extras, seen

@@ -50,7 +50,7 @@ def open_checkpoint(source: Source, arch: str | None = None, pretrained: bool = 
 
 
 def describe(source: Source, arch: str | None = None) -> Spec:
-    """A model's description, without downloading its weights. The classes of a short name are only numbered."""
+    """A model's description, without downloading its weights. For a short name, the labels are "0", "1" and so on."""
     if isinstance(source, str) and source in MODELS:
         return MODELS[source].spec
     location = _locate(source, arch)
@@ -102,9 +102,9 @@ def _open_folder(folder: Folder) -> Checkpoint:
         _read_config(folder, {})  # refuses an unsupported model before its weights are downloaded
     with _one_line_errors(folder.name):
         weights = folder.weights()
-    spec, layout = _read_config(folder, weights.shapes)
-    extras = {name: path for name in getattr(layout, "EXTRAS", ()) if (path := folder.find(name))}
-    return replace(_converted(folder.name, spec, weights, layout.convert), extras=extras)
+    spec, reader = _read_config(folder, weights.shapes)
+    extras = {name: path for name in getattr(reader, "EXTRAS", ()) if (path := folder.find(name))}
+    return replace(_converted(folder.name, spec, weights, reader.convert), extras=extras)
 
 
 def _describe_folder(folder: Folder) -> Spec:
@@ -114,6 +114,7 @@ def _describe_folder(folder: Folder) -> Spec:
 
 
 def _is_native(folder: Folder) -> bool:
+    """Whether vitrail saved the model, and not timm or transformers."""
     if not isinstance(folder, HubRepository) and is_model_folder(folder.path):
         return True
     if found := folder.find(CONFIG, native.DESCRIPTION):
@@ -127,9 +128,9 @@ def _read_config(folder: Folder, shapes: Shapes) -> tuple[Spec, ModuleType]:
     with _one_line_errors(folder.name):
         if "architecture" in config:
             return timm.describe(config, shapes), timm
-        layout = transformers.layout(config["model_type"])
-        spec = layout.describe(config, transformers.read_processor(folder), shapes)
-        return with_stored_channels(spec, shapes), layout
+        reader = transformers.reader_for(config["model_type"])
+        spec = reader.describe(config, transformers.read_processor(folder), shapes)
+        return with_stored_channels(spec, shapes), reader
 
 
 def _converted(name: str, spec: Spec, weights: Weights, convert: Convert) -> Checkpoint:

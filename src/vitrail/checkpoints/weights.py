@@ -1,6 +1,5 @@
 """Files of tensors: safetensors or PyTorch's pickles. Their names and shapes can be read without importing torch."""
 
-import json
 import logging
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import Any
 
 from safetensors import SafetensorError, safe_open
 
-from vitrail.cache import cached
+from vitrail.cache import cached_json
 from vitrail.checkpoints.tables import Shapes, Tensors
 from vitrail.errors import VitrailError
 
@@ -23,7 +22,7 @@ class Weights:
 
     def __init__(self, *paths: Path) -> None:
         self.paths = paths
-        self.identity = " ".join(map(stamp, paths))
+        self.identity = file_identity(*paths)
         headers = [_read_header(path) for path in paths]
         shapes = {name: tuple(shape) for header in headers for name, shape in header["shapes"].items()}
         self._prefix = _wrapper_prefix(list(shapes))
@@ -37,7 +36,7 @@ class Weights:
 
         from vitrail.checkpoints.pickles import read_state_dict
 
-        if " ".join(map(stamp, self.paths)) != self.identity:
+        if file_identity(*self.paths) != self.identity:
             raise VitrailError(f"{self.paths[0]} has changed since it was opened: load it again")
         tensors: Tensors = {}
         for path in self.paths:
@@ -45,10 +44,10 @@ class Weights:
         return {name.removeprefix(self._prefix): tensor for name, tensor in tensors.items()}
 
 
-def stamp(path: Path) -> str:
-    """Text that changes whenever the file does."""
-    status = path.stat()
-    return f"{path.resolve()}:{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}:{status.st_ino}"
+def file_identity(*paths: Path) -> str:
+    """Text that changes whenever one of the files does."""
+    statuses = [(path.resolve(), path.stat()) for path in paths]
+    return " ".join(f"{path}:{s.st_size}:{s.st_mtime_ns}:{s.st_ctime_ns}:{s.st_ino}" for path, s in statuses)
 
 
 def open_safetensors(path: Path) -> Any:
@@ -75,12 +74,7 @@ def _read_header(path: Path) -> dict[str, Any]:
         shapes = {name: list(tensor.shape) for name, tensor in tensors.items()}
         return {"shapes": shapes, "key": key, "architecture": architecture}
 
-    return cached(
-        f"state dict header {stamp(path)}",
-        from_pickle,
-        lambda header, entry: entry.write_text(json.dumps(header)),
-        lambda entry: json.loads(entry.read_bytes()),
-    )
+    return cached_json(f"state dict header {file_identity(path)}", from_pickle)
 
 
 def _wrapper_prefix(names: Sequence[str]) -> str:

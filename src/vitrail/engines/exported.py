@@ -12,7 +12,7 @@ import numpy as np
 
 from vitrail.cache import cached_json
 from vitrail.checkpoints import Checkpoint
-from vitrail.checkpoints.weights import stamp
+from vitrail.checkpoints.weights import file_identity
 from vitrail.engines.cpu import OpenVINOEngine, has_bf16
 from vitrail.engines.runtime import core, ops, ov
 from vitrail.errors import UsageError, VitrailError
@@ -54,7 +54,7 @@ def open_export(path: Path) -> Checkpoint:
     files = [path, path.with_suffix(".bin")] if path.suffix.lower() == ".xml" else [path]
     if not files[-1].exists():
         raise VitrailError(f"{path} has no weights: copy {files[-1].name} into the same folder")
-    identity = " ".join(map(stamp, files))
+    identity = file_identity(*files)
     described = cached_json(identity, lambda: _describe(path))
     spec = from_json(json.dumps(described["spec"]))
     if spec.shortcut:

@@ -15,8 +15,6 @@ from vitrail.planning import check_explainable
 from vitrail.results.classification import Classification
 from vitrail.results.heatmap import Heatmap
 
-__all__ = ["explain", "explain_each"]
-
 _explainers: WeakKeyDictionary[Runner, Explainer] = WeakKeyDictionary()
 
 

@@ -1,6 +1,8 @@
 """Where attention goes: in one layer, or rolled out through all (Abnar and Zuidema, 2020).
 
-Both multiply one vector back through the layers, so no matrix of tokens by tokens is ever stored.
+Both multiply one vector back through the layers, so no matrix of tokens by tokens is ever stored. The vector has an
+entry for each position, that is, each token before any were merged. `collect` sums it for each of a layer's tokens,
+and `spread` shares a token's value among its positions again.
 """
 
 import torch
@@ -50,7 +52,7 @@ def _attention_received(call: AttentionCall, weights: Tensor, head: int | None =
     if not isinstance(layer, WindowAttention):
         return call.tokens.spread(_times_attention(call, by_token[None], head)[0])
     height, width = call.tokens.shape
-    order, home, _ = layout(height, width, layer.window, layer.shift)
+    order, home, _ = layout(height, width, layer.window, layer.shift)  # indices into the windows, and back to the grid
     padded = F.pad(by_token.view(1, height, width), (0, -width % layer.window, 0, -height % layer.window))
     received = _times_attention(call, layer.gather(padded.flatten(1), order).view(order.shape), head)
     return call.tokens.spread(layer.gather(received.reshape(1, -1), home)[0])

@@ -12,7 +12,7 @@ import numpy as np
 
 from vitrail.cache import cached
 from vitrail.checkpoints import Checkpoint
-from vitrail.checkpoints.weights import stamp
+from vitrail.checkpoints.weights import file_identity
 from vitrail.data.dataset import Sample
 from vitrail.data.labels import some, tidy
 from vitrail.data.tokenizer import TOKENIZER, Tokenizer
@@ -94,7 +94,7 @@ def zero_shot_weights(runner: Runner, labels: Sequence[str]) -> tuple[np.ndarray
         with np.load(path) as archive:
             return archive["weights"], float(archive["bias"])
 
-    key = "labels", checkpoint.identity, head, stamp(tokenizer_file(checkpoint)), prompts
+    key = "labels", checkpoint.identity, head, file_identity(tokenizer_file(checkpoint)), prompts
     return cached(ascii(key) if checkpoint.identity else None, make, write, read)
 
 

@@ -24,5 +24,6 @@ def twice_gelu(x):
 
 @triton.jit
 def gelu_and_slope(x):
+    """x Φ(x) and its derivative Φ(x) + x φ(x). The constants are 1 / √(2π) and log₂(e) / 2."""
     below = 0.5 + 0.5 * _erf_of(x)
     return x * below, below + 0.39894228 * x * tl.exp2(-0.72134752 * (x * x))

@@ -21,17 +21,17 @@ def plain_hidden_backward(normed: Tensor, d_update: Tensor, up: Tensor, up_bias:
     return hidden, d_before, d_before.flatten(0, -2).sum(0)
 
 
-def _outputs(normed: Tensor, d_update: Tensor, up: Tensor, up_bias: Tensor, down: Tensor) -> tuple[Tensor, ...]:
+def _empty_outputs(normed: Tensor, d_update: Tensor, up: Tensor, up_bias: Tensor, down: Tensor) -> tuple[Tensor, ...]:
     shape = *normed.shape[:-1], len(up)
     return normed.new_empty(shape), normed.new_empty(shape), torch.empty_like(up_bias)
 
 
-@operation(plain_hidden_backward, _outputs, batched="normed d_update")
+@operation(plain_hidden_backward, _empty_outputs, batched="normed d_update")
 def hidden_backward(
     normed: Tensor, d_update: Tensor, up: Tensor, up_bias: Tensor, down: Tensor
 ) -> tuple[Tensor, Tensor, Tensor]:
     """The hidden layer, the gradient before its GELU, and the gradient of `up_bias`."""
-    hidden, d_before, _ = _outputs(normed, d_update, up, up_bias, down)
+    hidden, d_before, _ = _empty_outputs(normed, d_update, up, up_bias, down)
     sums = up.new_empty(tiles(hidden.numel() // len(up), _ROWS), len(up), dtype=torch.float32)
     _hidden_backward[(len(sums) * len(up) // _COLUMNS,)](
         tiled(normed, _ROWS, _DEPTH), tiled(d_update, _ROWS, _DEPTH), tiled(up, _COLUMNS, _DEPTH), up_bias,

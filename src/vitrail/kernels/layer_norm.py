@@ -26,25 +26,25 @@ def plain_gradients(d_out: Tensor, x: Tensor, weight: Tensor, eps: float, merge:
     return d_x if d_skip is None else d_x + d_skip, torch.stack([d_weight, d_bias])
 
 
-def _output(x: Tensor, weight: Tensor, bias: Tensor, eps: float, merge: bool, dtype: torch.dtype) -> Tensor:
+def _empty_output(x: Tensor, weight: Tensor, bias: Tensor, eps: float, merge: bool, dtype: torch.dtype) -> Tensor:
     shape = (x.shape[0], tiles(x.shape[1], 2), tiles(x.shape[2], 2), 4 * x.shape[3]) if merge else x.shape
     return x.new_empty(shape, dtype=dtype)
 
 
-def _gradients(d_out: Tensor, x: Tensor, weight: Tensor, *_: Any) -> tuple[Tensor, Tensor]:
+def _empty_gradients(d_out: Tensor, x: Tensor, weight: Tensor, *_: Any) -> tuple[Tensor, Tensor]:
     return x.new_empty(x.shape), weight.new_empty(2, len(weight))
 
 
-@operation(plain_layer_norm, _output, batched="x")
+@operation(plain_layer_norm, _empty_output, batched="x")
 def layer_norm(x: Tensor, weight: Tensor, bias: Tensor, eps: float, merge: bool, dtype: torch.dtype) -> Tensor:
     """Normalise the last axis into `dtype`. With `merge`, (B, H, W, D) -> (B, H / 2, W / 2, 4 D), rounding up."""
-    out = _output(x, weight, bias, eps, merge, dtype)
+    out = _empty_output(x, weight, bias, eps, merge, dtype)
     sizes = _sizes(x, out, merge, tile=2048)
     _normalise[(tiles(sizes["count"], sizes["ROWS"]),)](x.contiguous(), weight, bias, out, eps, **sizes)
     return out
 
 
-@operation(plain_gradients, _gradients, batched="d_out x d_skip")
+@operation(plain_gradients, _empty_gradients, batched="d_out x d_skip")
 def layer_norm_backward(
     d_out: Tensor, x: Tensor, weight: Tensor, eps: float, merge: bool, d_skip: Tensor | None
 ) -> tuple[Tensor, Tensor]:

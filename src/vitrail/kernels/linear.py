@@ -20,7 +20,8 @@ class Tiling(NamedTuple):
     halved: bool = False  # finish a tile in two halves, to save shared memory
 
 
-_ROWS, _BYTES_PER_STEP = 128, 128
+_ROWS = 128
+_BYTES_PER_STEP = 128
 _PORTABLE = Tiling(128, 4, 3)
 # The fastest tilings on an H100. They need its shared memory.
 _WITH_GELU = Tiling(128, 4, 3, 2, True)
@@ -35,13 +36,13 @@ def plain_linear(
     return F.gelu(y) if skip is None else skip + (y if survival is None else by_image(survival, y) * y)
 
 
-def _output(
+def _empty_output(
     x: Tensor, weight: Tensor, bias: Tensor, scale: Tensor | None, survival: Tensor | None, skip: Tensor | None
 ) -> Tensor:
     return (x if skip is None else skip).new_empty(*x.shape[:-1], len(weight))
 
 
-@operation(plain_linear, _output, batched="x survival skip")
+@operation(plain_linear, _empty_output, batched="x survival skip")
 def linear(
     x: Tensor, weight: Tensor, bias: Tensor, scale: Tensor | None, survival: Tensor | None, skip: Tensor | None
 ) -> Tensor:
@@ -49,7 +50,7 @@ def linear(
 
     The operands are 16-bit or fp8. `scale` has a factor for each output, and `survival` one for each image.
     """
-    out = _output(x, weight, bias, scale, survival, skip)
+    out = _empty_output(x, weight, bias, scale, survival, skip)
     count = x.numel() // x.shape[-1]
     columns, warps, stages, resident, halved = _tiling(weight, skip)
     depth = _BYTES_PER_STEP // x.element_size()

@@ -11,7 +11,8 @@ from torch import Tensor
 
 log = logging.getLogger(__name__)
 
-_TOLERANCE, _FP8_TOLERANCE = 0.02, 0.1  # of the result's norm: several times what rounding explains
+_TOLERANCE = 0.02  # the error allowed, as a share of the result's norm: several times what rounding explains
+_FP8_TOLERANCE = 0.1
 
 verdicts: dict[tuple[Any, ...], bool] = {}  # for each variant tried so far, whether the kernel is used
 

@@ -14,11 +14,11 @@ def plain_residual_backward(d_out: Tensor, survival: Tensor | None, dtype: torch
     return d_update, d_update.flatten(0, -2).sum(0)
 
 
-def _outputs(d_out: Tensor, survival: Tensor | None, dtype: torch.dtype) -> tuple[Tensor, Tensor]:
+def _empty_outputs(d_out: Tensor, survival: Tensor | None, dtype: torch.dtype) -> tuple[Tensor, Tensor]:
     return d_out.new_empty(d_out.shape, dtype=dtype), d_out.new_empty(d_out.shape[-1], dtype=torch.float32)
 
 
-@operation(plain_residual_backward, _outputs, batched="d_out survival")
+@operation(plain_residual_backward, _empty_outputs, batched="d_out survival")
 def residual_backward(d_out: Tensor, survival: Tensor | None, dtype: torch.dtype) -> tuple[Tensor, Tensor]:
     """`d_out` (B, ..., D) times `survival` (B,) in `dtype`, and its sum (D,)."""
     width = d_out.shape[-1]

@@ -21,7 +21,7 @@ def plain_resize(fill: Tensor, pictures: list[Tensor], frames: Tensor, height: i
     framed = []
     for picture, (rows, columns, top, left) in zip(pictures, frames.tolist(), strict=True):
         resized = picture[None].float()
-        for size in (picture.shape[1], columns), (rows, columns):
+        for size in (picture.shape[1], columns), (rows, columns):  # Pillow resizes across, rounds, then resizes down
             resized = F.interpolate(resized, size, mode="bicubic" if cubic else "bilinear", antialias=True)
             resized = (resized + 0.5).floor().clamp(0, 255)
         margins = -left, width + left - columns, -top, height + top - rows
@@ -29,17 +29,17 @@ def plain_resize(fill: Tensor, pictures: list[Tensor], frames: Tensor, height: i
     return torch.stack(framed)
 
 
-def _output(fill: Tensor, pictures: list[Tensor], frames: Tensor, height: int, width: int, *_: Any) -> Tensor:
+def _empty_output(fill: Tensor, pictures: list[Tensor], frames: Tensor, height: int, width: int, *_: Any) -> Tensor:
     return fill.new_empty(len(pictures), height, width, 3)
 
 
-@operation(plain_resize, _output, batched="pictures frames")
+@operation(plain_resize, _empty_output, batched="pictures frames")
 def resize(fill: Tensor, pictures: list[Tensor], frames: Tensor, height: int, width: int, cubic: bool) -> Tensor:
     """uint8 pictures (3, H, W) -> (B, height, width, 3), padded with the colour `fill`.
 
     `frames` (B, 4), on the CPU, holds each one's resized height and width, and the top and left of the cut.
     """
-    out = _output(fill, pictures, frames, height, width)
+    out = _empty_output(fill, pictures, frames, height, width)
     pictures = [picture.contiguous() for picture in pictures]
     sources = torch.tensor([(picture.data_ptr(), *picture.shape[1:]) for picture in pictures])
     table = torch.cat([sources, frames], dim=1).to(fill.device)
@@ -57,6 +57,7 @@ def _band(first, scale, length, CUBIC: tl.constexpr, TILE: tl.constexpr):
 
 @triton.jit
 def _weights(outputs, inputs, scale, length, CUBIC: tl.constexpr):
+    """The unnormalised weight of each input pixel in each output pixel: the cubic of Keys (1981), or a triangle."""
     x = tl.abs(inputs + 0.5 - (outputs + 0.5) * scale) * (1 / tl.maximum(scale, 1.0))
     weights = tl.where(x < 1, (1.5 * x - 2.5) * x * x + 1, ((2.5 - 0.5 * x) * x - 4) * x + 2) if CUBIC else 1 - x
     return tl.where((x < (2 if CUBIC else 1)) & (inputs < length), weights, 0.0).to(tl.float16)
@@ -71,7 +72,7 @@ def _to_bytes(sums, weights):
 def _resize(table, fill, out, height, width, CUBIC: tl.constexpr, TILE: tl.constexpr):
     image = tl.program_id(0) // 3
     colour = tl.program_id(0) % 3
-    entry = table + 7 * image
+    entry = table + 7 * image  # the picture's address, its height and width, and its row of `frames`
     rows, columns = tl.load(entry + 1).to(tl.int32), tl.load(entry + 2).to(tl.int32)
     plane = tl.load(entry).to(tl.pointer_type(tl.uint8)) + colour * rows * columns
     new_rows, new_columns = tl.load(entry + 3).to(tl.int32), tl.load(entry + 4).to(tl.int32)

@@ -21,15 +21,15 @@ def plain_stem(images: Tensor, weight: Tensor, bias: Tensor, gain: Tensor, shift
     return F.layer_norm(tokens, gain.shape, gain, shift, eps)
 
 
-def _output(images: Tensor, weight: Tensor, *_: Any) -> Tensor:
+def _empty_output(images: Tensor, weight: Tensor, *_: Any) -> Tensor:
     batch, _colours, height, width = images.shape
     return weight.new_empty(batch, tiles(height, 4), tiles(width, 4), len(weight))
 
 
-@operation(plain_stem, _output, batched="images")
+@operation(plain_stem, _empty_output, batched="images")
 def stem(images: Tensor, weight: Tensor, bias: Tensor, gain: Tensor, shift: Tensor, eps: float) -> Tensor:
     """Images (B, 3, H, W) with any strides -> (B, H / 4, W / 4, D), rounding up."""
-    out = _output(images, weight)
+    out = _empty_output(images, weight)
     count = out.numel() // len(weight)
     _embed_patches[(tiles(count, _ROWS),)](
         images, weight.contiguous(), bias, gain, shift, out, eps, count, *images.shape[2:], *images.stride(),

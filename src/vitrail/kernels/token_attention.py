@@ -18,14 +18,14 @@ def plain_token_attention(q: Tensor, k: Tensor, v: Tensor, bias: Tensor) -> Tens
     return F.scaled_dot_product_attention(q, k, v, bias[:, None, None]).transpose(1, 2)
 
 
-def _output(q: Tensor, *_: Any) -> Tensor:
+def _empty_output(q: Tensor, *_: Any) -> Tensor:
     return q.new_empty(q.transpose(1, 2).shape)
 
 
-@operation(plain_token_attention, _output, batched="q k v bias")
+@operation(plain_token_attention, _empty_output, batched="q k v bias")
 def token_attention(q: Tensor, k: Tensor, v: Tensor, bias: Tensor) -> Tensor:
     """q (B, h, Q, d), k and v (B, h, N, d), bias (B, N) -> (B, Q, h, d)."""
-    out = _output(q)
+    out = _empty_output(q)
     batch, heads, queries, width = q.shape
     _attend_to_tokens[(batch * heads * tiles(queries, _QUERIES),)](
         q, k, v, bias.contiguous(), out, q.stride(), k.stride(), v.stride(), queries, k.shape[2], heads, width,

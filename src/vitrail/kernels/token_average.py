@@ -17,14 +17,14 @@ def plain_token_average(x: Tensor, log_sizes: Tensor, destinations: Tensor, grou
     return members @ x / totals[..., None], totals
 
 
-def _outputs(x: Tensor, log_sizes: Tensor, destinations: Tensor, groups: int) -> tuple[Tensor, Tensor]:
+def _empty_outputs(x: Tensor, log_sizes: Tensor, destinations: Tensor, groups: int) -> tuple[Tensor, Tensor]:
     return x.new_empty(len(x), groups, x.shape[2]), log_sizes.new_empty(len(x), groups)
 
 
-@operation(plain_token_average, _outputs, batched="x log_sizes destinations")
+@operation(plain_token_average, _empty_outputs, batched="x log_sizes destinations")
 def token_average(x: Tensor, log_sizes: Tensor, destinations: Tensor, groups: int) -> tuple[Tensor, Tensor]:
     """Tokens (B, N, D), each with a size and a group -> the groups' weighted means (B, G, D) and sizes (B, G)."""
-    out, totals = _outputs(x, log_sizes, destinations, groups)
+    out, totals = _empty_outputs(x, log_sizes, destinations, groups)
     batch, count, width = x.shape
     _average[tiles(groups, _GROUPS) * batch, tiles(width, _CHANNELS)](
         x.contiguous(), log_sizes.contiguous(), destinations.contiguous(), out, totals, count, groups,

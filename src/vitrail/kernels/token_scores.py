@@ -18,15 +18,15 @@ def plain_token_scores(query: Tensor, keys: Tensor) -> tuple[Tensor, Tensor]:
     return (query[:, :, None] * keys).sum(-1) * keys.shape[-1] ** -0.5, F.normalize(keys.mean(1), dim=-1)
 
 
-def _outputs(query: Tensor, keys: Tensor) -> Any:
+def _empty_outputs(query: Tensor, keys: Tensor) -> Any:
     batch, heads, count, width = keys.shape
     return keys.new_empty(batch, heads, count, dtype=torch.float32), keys.new_empty(batch, count, width)
 
 
-@operation(plain_token_scores, _outputs, batched="query keys")
+@operation(plain_token_scores, _empty_outputs, batched="query keys")
 def token_scores(query: Tensor, keys: Tensor) -> tuple[Tensor, Tensor]:
     """The logits (B, h, N) of one query (B, h, d) for keys (B, h, N, d), and each token's mean key as a unit vector."""
-    logits, directions = _outputs(query, keys)
+    logits, directions = _empty_outputs(query, keys)
     batch, heads, count, width = keys.shape
     _score[batch, tiles(count, _TOKENS)](
         query, keys, logits, directions, query.stride(), keys.stride(), count, heads, width, _TOKENS

@@ -45,24 +45,24 @@ def plain_gradients(d_out: Tensor, qkv: Tensor, qkv_bias: Tensor, table: Tensor,
     return torch.func.vjp(attend, qkv, qkv_bias, table)[1](d_out)
 
 
-def _output(qkv: Tensor, *_: Any) -> Tensor:
+def _empty_output(qkv: Tensor, *_: Any) -> Tensor:
     return qkv.new_empty(*qkv.shape[:3], qkv.shape[3] // 3)
 
 
-def _gradients(d_out: Tensor, *inputs: Any) -> tuple[Tensor, ...]:
+def _empty_gradients(d_out: Tensor, *inputs: Any) -> tuple[Tensor, ...]:
     return tuple(part.new_empty(part.shape) for part in inputs[:3])
 
 
-@operation(plain_window_attention, _output, batched="qkv")
+@operation(plain_window_attention, _empty_output, batched="qkv")
 def window_attention(qkv: Tensor, qkv_bias: Tensor, table: Tensor, window: int, shift: int) -> Tensor:
     """Projected tokens (B, H, W, 3 D) -> (B, H, W, D). `table` ((2 w - 1)², h) is the relative position bias."""
-    out = _output(qkv)
+    out = _empty_output(qkv)
     grid, sizes = launch_plan(qkv, table, window, shift, per_multiprocessor=16)
     _attend[grid](qkv.contiguous(), qkv_bias, table.contiguous(), out, D=out.shape[3], **sizes)
     return out
 
 
-@operation(plain_gradients, _gradients, batched="d_out qkv")
+@operation(plain_gradients, _empty_gradients, batched="d_out qkv")
 def window_attention_backward(
     d_out: Tensor, qkv: Tensor, qkv_bias: Tensor, table: Tensor, window: int, shift: int
 ) -> tuple[Tensor, Tensor, Tensor]:

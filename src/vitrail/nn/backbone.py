@@ -1,7 +1,6 @@
 """The base class of every image encoder."""
 
 from collections.abc import Collection
-from dataclasses import replace
 from itertools import accumulate
 from typing import Any, ClassVar
 
@@ -109,13 +108,6 @@ class Backbone(nn.Module):
             name = f"stem.{first}.weight"
             weights[name] = _with_input_channels(weights[name], variant.channels)
         return weights
-
-    def with_channels(self, channels: int) -> "Backbone":
-        """A copy, with the same head, whose stem reads images of this many channels."""
-        classes = next((layer.out_features for layer in self.classifiers()), 0)
-        changed = build_backbone(replace(self.spec, channels=channels), classes)
-        changed.load_state_dict(self.weights_for(changed.spec))
-        return changed.train(self.training)
 
     def cast_weights(self, dtype: torch.dtype) -> None:
         """For inference under autocast: store in `dtype` the weights that would be cast at every call."""

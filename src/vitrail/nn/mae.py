@@ -102,7 +102,8 @@ class MAE(nn.Module):
         """The hidden patches (B, hidden, P) as the decoder predicts them, and their indices (B, hidden)."""
         grid = self._grid(images)
         shown = int(math.prod(grid) * (1 - self.spec.mask_ratio))
-        visible, hidden = order[:, :shown], order[:, shown:]
+        visible = order[:, :shown]
+        hidden = order[:, shown:]
         x = self.backbone.run(self.backbone.stem(images), size=image_size(images), kept=visible)
         return self.decoder(self.backbone.norm(x), visible, hidden, grid), hidden
 

@@ -60,6 +60,7 @@ class Merger:
         self.k = k
 
     def merge(self, x: Tensor) -> Tensor:
+        """Merge the patches of `x` (B, N, D) into `keep` tokens, and remember how many patches each holds."""
         sizes = torch.ones_like(x[..., 0]) if self.sizes is None else self.sizes
         x, self.sizes, _ = self.merging(x, self.q, self.k, sizes, self.keep)
         return x
@@ -72,6 +73,6 @@ def assign_groups(importance: Tensor, directions: Tensor, keep: int) -> Tensor:
     """
     similarity = directions @ directions.transpose(1, 2)
     more_important = importance[:, None] > importance[:, :, None]
-    distinctness = 1.001 - torch.where(more_important, similarity, -1.0).amax(-1).float()
+    distinctness = 1.001 - torch.where(more_important, similarity, -1.0).amax(-1).float()  # never quite 0
     centres = gather_tokens(directions, (importance * distinctness).topk(keep, dim=1).indices)
     return (directions @ centres.transpose(1, 2)).argmax(-1)

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from vitrail.nn.int8 import INPUT_LEVELS, WEIGHT_LEVELS, Int8
 
-_FEWEST_CHANNELS = 32  # a narrower layer costs little, and usually reads the pixels or gives the answer
+_MIN_CHANNELS = 32  # a narrower layer costs little, and usually reads the pixels or gives the answer
 _MIGRATIONS = (0.0, 0.25, 0.5, 0.75)  # SmoothQuant's alpha: how much of a channel's range moves into the weights
 _FLOORS = (0.5, 0.9, 0.99)  # every channel gets at least this quantile of the channels' ranges
 
@@ -51,7 +51,7 @@ def quantise(module: nn.Module, calibrate: Callable[[], object]) -> list[str]:
         name: layer
         for name, layer in module.named_modules()
         if isinstance(layer, nn.Linear | nn.Conv2d) and getattr(layer, "groups", 1) == 1
-        if min(layer.weight.shape[:2]) >= _FEWEST_CHANNELS and "head" not in name.split(".")[-2:]
+        if min(layer.weight.shape[:2]) >= _MIN_CHANNELS and "head" not in name.split(".")[-2:]
     }
     observers = {name: Observer(layer.weight.shape[1]) for name, layer in layers.items()}
     hooks = [layer.register_forward_pre_hook(observers[name].observe) for name, layer in layers.items()]

@@ -56,6 +56,7 @@ def _table_rows(rows: Tensor, columns: Tensor, grid: Size, prefix: int) -> Tenso
     down = rows[:, :, None] - rows[:, None] + grid[0] - 1
     across = columns[:, :, None] - columns[:, None] + grid[1] - 1
     offsets = (2 * grid[0] - 1) * (2 * grid[1] - 1)
+    # The table has a row for each offset, and then one each for a prefix token as the query, as the key, and as both.
     of_patches = F.pad(down * (2 * grid[1] - 1) + across, (prefix, 0), value=offsets + 1)
     of_prefix = F.pad(torch.full_like(rows, offsets), (prefix, 0), value=offsets + 2)
     return torch.cat([of_prefix[:, None].expand(-1, prefix, -1), of_patches], dim=1)
@@ -67,7 +68,7 @@ def _angles(spec: RotarySpec, rows: Tensor, columns: Tensor, grid: Size, head_wi
     frequencies = spec.base ** (-torch.arange(count, device=rows.device) / count)
     by_axis = []
     for numbers, side in zip((rows, columns), grid, strict=True):
-        span = spec.span or side
+        span = spec.span or side  # the coordinates run from 0 to this, or around 0 if they are centred
         coordinates = (numbers.float() + spec.offset) * (span / side) - spec.centred * span / 2
         by_axis.append(coordinates[..., None] * frequencies)
     by_pair = torch.cat(by_axis[::-1] if spec.columns_first else by_axis, dim=-1)

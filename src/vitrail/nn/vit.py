@@ -18,7 +18,7 @@ from vitrail.nn.stems import ConvStem, PatchStem, covering, image_size
 from vitrail.spec import Size, ViTSpec
 
 
-class Tokenizer(nn.Module):
+class ViTStem(nn.Module):
     """Images (B, C, H, W) -> tokens (B, N, D): the learned prefix, then the patches row by row with their positions."""
 
     def __init__(self, spec: ViTSpec) -> None:
@@ -63,12 +63,12 @@ class ViT(Backbone, spec=ViTSpec):
     """Patches become tokens, and in every block each token attends to all the others."""
 
     spec: ViTSpec
-    stem: Tokenizer
+    stem: ViTStem
 
     def __init__(self, spec: ViTSpec = ViTSpec(), classes: int = 1000) -> None:
         super().__init__()
         self.spec = spec
-        self.stem = Tokenizer(spec)
+        self.stem = ViTStem(spec)
         bias_rows = spec.bias_table_rows if spec.relative_bias else 0
         self.blocks = nn.ModuleList(
             Block(Attention(spec.width, spec.heads, spec, bias_rows), spec) for _ in range(spec.depth)

@@ -5,17 +5,17 @@ from bisect import bisect_left
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
 
 from vitrail.errors import VitrailError
 from vitrail.planning.memory import activations, peak_memory
 from vitrail.spec import BackboneSpec, Size, Spec
+from vitrail.threads import cgroup_folders
 
 MAX_TOKENS = 131_072  # for global attention: 33 megapixels in patches of 16
 
 _NEGLIGIBLE = 64 << 20  # with fewer bytes of activations, the free memory is not looked up
 _STEP = 32  # the long side of a suggested size is a multiple of this
-_MOST_STEPS = 4096
+_MAX_STEPS = 4096
 _USABLE_SHARE = 0.7  # of the memory, for a suggested size, because the estimate leaves out the runtime
 
 
@@ -54,7 +54,7 @@ def _check(backbone: BackboneSpec, size: Size, needed: Callable[[Size], int], pu
     def too_large(steps: int) -> bool:
         return _tokens(backbone, scaled(steps)) > MAX_TOKENS or needed(scaled(steps)) > _USABLE_SHARE * room
 
-    steps = bisect_left(range(1, min(max(size) // _STEP, _MOST_STEPS) + 1), True, key=too_large)
+    steps = bisect_left(range(1, min(max(size) // _STEP, _MAX_STEPS) + 1), True, key=too_large)
     fix = "--size {}x{} would fit".format(*scaled(steps)) if steps else "no size would fit, so choose a smaller model"
     raise VitrailError(f"a size of {size[0]}x{size[1]} {cause}: {fix}")
 
@@ -75,13 +75,11 @@ def memory_of(device: str) -> int:
     return min([psutil.virtual_memory().available + psutil.Process().memory_info().rss, *cgroup_limits()])
 
 
-def cgroup_limits(membership: Path = Path("/proc/self/cgroup"), root: Path = Path("/sys/fs/cgroup")) -> list[int]:
+def cgroup_limits() -> list[int]:
     """The memory limits of this process's control groups and those above them, as in a container or a Slurm job."""
     limits = []
-    for line in membership.read_text().splitlines() if membership.exists() else []:
-        _, controllers, group = line.split(":", 2)
-        name = "memory.limit_in_bytes" if controllers else "memory.max"  # version 1, version 2
-        for folder in (Path(group), *Path(group).parents):
-            with suppress(OSError, ValueError):  # not a memory controller, or "max"
-                limits.append(int((root / controllers / folder.relative_to("/") / name).read_text()))
+    for folder in cgroup_folders("memory"):
+        for name in ("memory.limit_in_bytes", "memory.max"):  # version 1, version 2
+            with suppress(OSError, ValueError):  # no such file, or a limit of "max"
+                limits.append(int((folder / name).read_text()))
     return limits

@@ -31,7 +31,7 @@ _MODULES = {
 }
 
 
-def layout(model_type: str) -> ModuleType:
+def reader_for(model_type: str) -> ModuleType:
     if model_type.startswith("siglip2"):
         refuse("SigLIP 2 with a number of patches in place of an image size (NaFlex)")
     if model_type not in _MODULES:
