@@ -1,4 +1,4 @@
-"""How often an optimised classifier's budget holds on new images, also when their resolution or JPEG quality changes.
+"""How often an optimised classifier's budget holds on new images, also when their resolution and JPEG quality changes.
 
     python benchmarks/optimize_budget.py MODEL FAST DATA... --confirm 265
 
@@ -22,7 +22,7 @@ from vitrail.optimize.confirmation import Confirmation
 from vitrail.optimize.passes import Pass, Sweep
 from vitrail.optimize.reference import Reference
 
-CHANGES = {"as they are": None, "JPEG quality 40": (1, 40), "half the resolution": (0.5, 90)}
+CHANGES = {"as they are": None, "at 60% of the size and JPEG quality 50": (0.6, 50)}
 BUDGET = 0.01
 
 

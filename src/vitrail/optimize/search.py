@@ -2,6 +2,7 @@
 
 import logging
 import time
+from itertools import chain, zip_longest
 from typing import cast
 
 from vitrail.optimize.passes import Pass, Ranking
@@ -30,7 +31,8 @@ def search(space: Space, trials: Trials, ranking: Ranking, deadline: float) -> l
         return point not in tried and (can_be_cut or trials.estimated_seconds(view) < least_seconds)
 
     while len(tried) < _MOST_VIEWS and failures < _PATIENCE and (not best or time.time() < deadline):
-        neighbours = [point for quick in reversed(best) for point in space.neighbours(points[quick])]
+        in_turn = zip_longest(*(space.neighbours(points[quick]) for quick in best))
+        neighbours = filter(None, chain.from_iterable(in_turn))
         point = next(filter(is_worth_trying, [*space.openings(trials.learns), *neighbours]), None)
         if point is None:
             break
