@@ -41,7 +41,7 @@ def test_its_left_out_logits_are_those_of_a_fit_without_the_image(monkeypatch):
     reference = Reference(quadrants(vectors), False)
     head, left_out = fit_kernel_head(vectors, reference)
     kernel = np.exp(-cdist(head.examples, head.examples, "sqeuclidean"))
-    targets = reference.probabilities.numpy() - 0.5
+    targets = reference.logits.numpy()
     coefficients = np.linalg.solve(kernel[1:, 1:] + kernel_ridge._PENALTY * np.eye(29), targets[1:])
     np.testing.assert_allclose(left_out[0], kernel[0, 1:] @ coefficients, atol=1e-4)
 

@@ -11,6 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from vitrail.checkpoints import Checkpoint
+from vitrail.data.seen import Seen
 from vitrail.engines.placement import has_fp8
 from vitrail.engines.pytorch import TorchEngine
 from vitrail.errors import VitrailError
@@ -146,7 +147,7 @@ class ClassifierSearch:
         softened = Reference(logits, self.spec.multi_label).as_unsure_as(self.confirmation.reference)
         trials = Trials(self.best, self.searching, full, softened)
         # A GPU's times are estimated from operations, which would overrate a third pass.
-        ranking = Ranking(full, softened, self.budget, most_passes=2 if self.runner.device == "cpu" else 1)
+        ranking = Ranking(full, softened, self._searching_budget(), most_passes=2 if self.runner.device == "cpu" else 1)
         space = Space(self.spec.backbone, self.size, can_crop=self.spec.preprocess.fit != "pad")
         candidates = search(space, trials, ranking, until)
 
@@ -157,6 +158,13 @@ class ClassifierSearch:
         passes = [self._measured(runner, *pair) for pair in zip(spec.quick_passes, candidates, strict=True)]
         sweep = Sweep([*passes, replace(full, logits=self.logits)], self.spec.multi_label)
         self._choose_margins(runner.checkpoint, candidates, sweep)
+
+    def _searching_budget(self) -> float:
+        """On its training images, a fine-tune's quick pass loses about half as much as on new ones."""
+        seen = Seen.from_bytes(self.runner.checkpoint.seen)
+        roles = seen.roles_of_files(sample.path for sample in self.searching.samples)
+        learnt_share = sum(not role.is_unseen for role in roles.values()) / len(roles)
+        return self.budget / (1 + learnt_share)
 
     def _measured(self, runner: Runner, method: str, candidate: Candidate) -> Pass:
         """A quick pass as it is saved, on the checked images. The rare ones keep their logits by leave-one-out."""

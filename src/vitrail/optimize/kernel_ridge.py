@@ -1,4 +1,4 @@
-"""A quick pass's own head, fitted in closed form to the original's probabilities."""
+"""A quick pass's own head, fitted in closed form to the original's logits."""
 
 import torch
 from torch import Tensor
@@ -9,9 +9,9 @@ from vitrail.optimize.reference import Reference
 _PENALTY = 0.03  # beside a kernel whose diagonal is 1
 MIN_IMAGES_A_CLASS = 5  # on average
 # Gaussian priors of the numbers that turn a class's score into its logit.
-_USUAL_SCALE = 10.0
-_MEAN_SCALE_DEVIATION = 5.0
-_CLASS_SCALE_DEVIATION = 2.0
+_USUAL_SCALE = 1.0
+_MEAN_SCALE_DEVIATION = 1.0
+_CLASS_SCALE_DEVIATION = 0.3
 _CLASS_BIAS_DEVIATION = 1.0
 
 
@@ -35,8 +35,9 @@ def fit_kernel_head(vectors: Tensor, reference: Reference) -> tuple[KernelHead, 
     head.scale = 1 / (spread * features**0.5)  # so that vectors have a length of about 1
     head.examples = head.standardise(vectors)
 
-    probabilities = reference.probabilities
-    targets = probabilities - (0.5 if reference.multi_label else probabilities.mean())
+    # Unlike probabilities, logits still tell easy images from hard ones where the original is right about both.
+    logits = reference.logits
+    targets = logits if reference.multi_label else logits - logits.mean(1, keepdim=True)
     kernel = head.similarities(vectors) + _PENALTY * torch.eye(count)
     inverse = torch.cholesky_inverse(torch.linalg.cholesky(kernel))
     coefficients = inverse @ targets

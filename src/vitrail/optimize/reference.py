@@ -21,10 +21,6 @@ class Reference:
     def __getitem__(self, rows: slice | Tensor) -> "Reference":
         return Reference(self.logits[rows], self.multi_label)
 
-    @property
-    def probabilities(self) -> Tensor:
-        return self.logits.sigmoid() if self.multi_label else self.logits.softmax(1)
-
     def as_unsure_as(self, unseen: "Reference") -> "Reference":
         """These logits, divided until their mean margin is no more than on `unseen` images.
 
@@ -43,7 +39,7 @@ class Reference:
     def expected_drop(self, logits: Tensor) -> np.ndarray:
         """For each image, how much less likely the original thinks these answers than its own."""
         changes = self.decisions(self.logits).float() - self.decisions(logits).float()
-        gains = 2 * self.probabilities - 1 if self.multi_label else self.probabilities
+        gains = 2 * self.logits.sigmoid() - 1 if self.multi_label else self.logits.softmax(1)
         return (changes * gains).sum(1).clamp(max=1).numpy()
 
     def spares_every_class(self, logits: Tensor, budget: float) -> bool:
