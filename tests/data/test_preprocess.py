@@ -89,8 +89,8 @@ def test_a_square_is_where_the_frame_says_and_maps_back(rule, original):
 
 
 def test_what_was_cropped_is_filled_and_padding_has_the_mean_colour():
-    restored = Frame.of((100, 200), Preprocess(fit="crop")).map_to_original(np.ones((14, 14)), fill=-1)
-    assert restored[0].tolist() == [-1] * 50 + [1] * 100 + [-1] * 50
+    restored = Frame.of((100, 200), Preprocess(fit="crop")).map_to_original(np.ones((14, 14)))
+    assert restored[0].tolist() == [0] * 50 + [1] * 100 + [0] * 50
     padded = prepare(np.zeros((100, 200), np.uint8), Preprocess(fit="pad")).pixels
     assert not padded[:112].any()
     assert (padded[112:] == (124, 116, 104)).all()

@@ -24,7 +24,7 @@ class Account:
     root: Path
     dataset: Dataset
     source: str
-    counts: dict[str, int]  # of the samples in train, val and test
+    counts: dict[str, int]  # the number of samples in train, val and test
     remarks: list[str]
     problems: list[str]
     left_out: dict[str, str]  # the reason for each file, by its path from the root

@@ -51,8 +51,8 @@ class Frame:
         scale, shift = self._scale_and_shift()
         return ((np.asarray(xyxy) + shift) / scale).astype(np.float32)
 
-    def map_to_original(self, values: np.ndarray, fill: float = 0) -> np.ndarray:
-        """Resize a map (h, w) that covers the input to the original's size. What the crop cut off gets `fill`."""
+    def map_to_original(self, values: np.ndarray) -> np.ndarray:
+        """Resize a map (h, w) that covers the input to the original's size. What the crop cut off is 0."""
         input_sides = np.tile(self.size[::-1], 2)  # width, height, width, height: to scale boxes
         original_sides = np.tile(self.original[::-1], 2)
         map_sides = np.tile(values.shape[::-1], 2)
@@ -61,7 +61,7 @@ class Frame:
         left, top = np.floor(visible[:2] + 0.499).astype(int).tolist()
         right, bottom = np.ceil(visible[2:] - 0.499).astype(int).tolist()
         box = (self.boxes_to_input([left, top, right, bottom]) / input_sides).clip(0, 1) * map_sides
-        result = np.full(self.original, fill, np.float32)
+        result = np.zeros(self.original, np.float32)
         if right > left and bottom > top:
             image = Image.fromarray(values.astype(np.float32, copy=False))
             image = image.resize((right - left, bottom - top), Image.Resampling.BILINEAR, tuple(box))

@@ -13,7 +13,7 @@ from vitrail.data.limits import MAX_CHANNELS, check_bytes, check_channels, check
 from vitrail.data.memory import channels_last
 
 SIGNATURE = npy_format.MAGIC_PREFIX
-_SMALLEST_SIDE = 8  # of a picture that a search finds. Boxes (N, 4) and points (N, K, 2) have shorter ones
+_SMALLEST_SIDE = 8  # an array with a shorter side, such as boxes (N, 4) or points (N, K, 2), is not taken for a picture
 
 
 class NpyFile(ArrayFile):
@@ -43,7 +43,7 @@ class NpyFile(ArrayFile):
 
 
 def arrays_that_are_no_pictures(root: Path, files: Sequence[str]) -> set[str]:
-    """Those .npy files that hold something else. `files` are the paths from `root` that have an image's suffix."""
+    """The .npy files that hold no picture. `files` are the paths from `root` that have an image's suffix."""
     arrays = {file for file in files if file[-4:].lower() == ".npy"}
     if not arrays:
         return arrays

@@ -56,7 +56,7 @@ def autocast(device: str, precision: str) -> Iterator[None]:
 
 
 def _gpus() -> list[str]:
-    """Those that this build of PyTorch can use. It also counts cards whose driver or chip is too old for it."""
+    """The GPUs that this build of PyTorch can use. `device_count` also counts cards that are too old for it."""
     from torch import cuda
 
     if not cuda.is_available():

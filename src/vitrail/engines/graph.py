@@ -13,9 +13,9 @@ from vitrail.spec import Preprocess, Size, Spec
 Arrays = list[np.ndarray]
 
 _DISCS = 400  # in a test picture
-_SURE_LEAD = 1.0  # of the best logit over the next
-_MAX_CHANGED = 0.01  # the share of sure answers, which matters only where a picture has hundreds
-_MAX_DRIFT = 0.15  # of embeddings, boxes and scores. For an embedding, this is a cosine similarity of 0.99
+_SURE_LEAD = 1.0  # an answer is sure if its best logit leads the next by this
+_MAX_CHANGED = 0.01  # the share of the sure answers that may change. It matters only where a picture has hundreds
+_MAX_DRIFT = 0.15  # the relative error allowed in any output. For an embedding, this is a cosine similarity of 0.99
 
 
 class Normalise(nn.Module):
@@ -53,7 +53,7 @@ class Graph(nn.Module):
 
 
 def probe(size: Size, count: int = 1, channels: int = 3) -> np.ndarray:
-    """Pixels (count, H, W, C) to compare a graph with its source on.
+    """Synthetic pictures (count, H, W, C) to compare a graph with its source on.
 
     Discs of every size hide one another. Such "dead leaves" have the edges and spectrum of photos (Lee et al., 2001).
     """

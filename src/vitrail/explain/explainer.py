@@ -55,15 +55,16 @@ class Explainer:
             logits = trace.logits.detach() if self._model is self._backbone else self._model(image)[0]
             index = int(logits.argmax()) if index is None else index
             position = None if pixel is None else trace.position(*pixel)
+            stride = spec.backbone.stride
             match method:
                 case "libra":
                     values, stride = libra(trace, margin(trace.logits, index, spec.multi_label))
                 case "gradcam":
                     values, stride = grad_cam(trace, trace.logits[index])
                 case "rollout":
-                    values, stride = rollout(trace, position), spec.backbone.stride
+                    values = rollout(trace, position)
                 case _:
-                    values, stride = attention(trace, query.layer_or_last, query.head, position), spec.backbone.stride
+                    values = attention(trace, query.layer_or_last, query.head, position)
         height, width = pixels.shape[:2]
         cells = covering(values.detach().cpu()[None, None], (height, width), stride)
         enlarged = F.interpolate(cells, scale_factor=stride, mode="bilinear")[0, 0]

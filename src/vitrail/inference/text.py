@@ -32,7 +32,7 @@ _towers: "WeakKeyDictionary[Runner, tuple[TextTower, float, float]]" = WeakKeyDi
 
 
 def caption_key(sample: Sample) -> str:
-    """The same for captions that the tokenizer cannot tell apart by case or spacing."""
+    """A key that is equal for captions that the tokenizer cannot tell apart by case or spacing."""
     return tidy(sample.caption or "").lower()
 
 

@@ -52,7 +52,7 @@ def count_model(spec: Spec, size: Size) -> tuple[int, int]:
 
 
 def count_shortcut(spec: Spec, shortcut: ShortcutSpec) -> tuple[int, int]:
-    """The same for one of a cascade's quick passes."""
+    """As `count_model`, for one of a cascade's quick passes."""
     with torch.device("meta"):
         module = Shortcut(shortcut, len(spec.labels), spec.multi_label)
     return _count(module, spec.backbone.channels, shortcut.size)

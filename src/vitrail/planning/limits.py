@@ -16,7 +16,7 @@ MAX_TOKENS = 131_072  # for global attention: 33 megapixels in patches of 16
 _NEGLIGIBLE = 64 << 20  # with fewer bytes of activations, the free memory is not looked up
 _STEP = 32  # the long side of a suggested size is a multiple of this
 _MAX_STEPS = 4096
-_USABLE_SHARE = 0.7  # of the memory, for a suggested size, because the estimate leaves out the runtime
+_USABLE_SHARE = 0.7  # a suggested size may fill this share of the memory, because the estimate leaves out the runtime
 
 
 def check_fits(spec: Spec, size: Size, *, training: bool, batch: int, device: str) -> None:

@@ -69,7 +69,7 @@ def propose(lookup: Lookup, task: DataTask | None) -> Iterator[Reading]:
 
 
 def _document(lookup: Lookup, file: str, keeps_outlines: bool) -> dict[str, Any] | None:
-    """None for JSON that is about something else."""
+    """The file's content, or None if it is JSON of another kind than COCO."""
     path = lookup.tree.path(file)
     try:
         document = read_json(path, object_hook=None if keeps_outlines else _without_outline)

@@ -77,7 +77,7 @@ def _annotated(results: list[tuple[str, dict[str, Any]]]) -> Annotated:
 
 
 def _shape(name: str, kind: str, result: dict[str, Any], place: str) -> Shape:
-    """Its numbers are percentages of the image's width and height."""
+    """The shape in fractions. Label Studio writes percentages of the image's width and height."""
     value = result["value"]
     if kind == "choices":
         return Shape(name)

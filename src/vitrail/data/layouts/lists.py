@@ -14,7 +14,7 @@ from vitrail.data.layouts.words import split_name, words
 @dataclass
 class Split:
     files: list[str] = field(default_factory=list)
-    parts: dict[str, str] = field(default_factory=dict)  # of each image
+    parts: dict[str, str] = field(default_factory=dict)  # the part of each image
 
 
 def listed_split(tree: Tree, tables: list[Table], images: Collection[str]) -> Split:

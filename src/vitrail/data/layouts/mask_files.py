@@ -126,7 +126,7 @@ def _numbered_series(tree: Tree) -> dict[Series, dict[str, str]]:
 
 
 def _confirmed(tree: Tree, suspects: dict[Series, dict[str, str]], task: DataTask | None) -> Masks:
-    """Those of the suspects that look like masks and belong to photos."""
+    """The series among `suspects` that look like masks and belong to photos."""
     previews = {file for key, files in suspects.items() if _are_previews(key) for file in files}
     suspects = {key: files for key, files in suspects.items() if _are_masks(tree, key, list(files))}
     if not suspects:

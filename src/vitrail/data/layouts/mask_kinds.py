@@ -78,7 +78,7 @@ def _kind(tree: Tree, photo: str, mask: str) -> Kind:
 
 @lru_cache(4096)
 def _added_name(before: str, after: str) -> tuple[str, ...]:
-    """Its pieces are not cut at digits, so that random names such as 7b38c stay different."""
+    """The words that `after` adds to `before`. They are not cut at digits, so random names such as 7b38c differ."""
     known = _PIECE.findall(before)
     pieces = (piece.rstrip("0123456789") for piece in _PIECE.findall(after) if piece not in known)
     return tuple(filter(None, pieces))

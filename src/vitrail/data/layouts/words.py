@@ -93,7 +93,7 @@ def part_named(name: str) -> str | None:
 
 
 def parts_among(names: Collection[str]) -> dict[str, str]:
-    """Those of the folders in one folder that are parts. cars_train is one if it lies beside cars_test."""
+    """Which of one folder's subfolders are parts. cars_train is one if it lies beside cars_test."""
     mentions = {name: split_name(name) for name in names}
     mentioned = set(mentions.values())
     parts = {}

@@ -25,7 +25,7 @@ class Settings:
     file: str
     names: Names
     has_keypoints: bool = False
-    parts: dict[str, str] = field(default_factory=dict)  # of each image that it lists
+    parts: dict[str, str] = field(default_factory=dict)  # the part of each image that it lists
     lists: list[str] = field(default_factory=list)  # the text files that it refers to
     problems: list[str] = field(default_factory=list)
 

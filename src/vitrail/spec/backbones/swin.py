@@ -78,6 +78,6 @@ class SwinSpec(BackboneSpec):
 
 
 def _best_window(grid: Size, trained: int) -> int:
-    """Of the windows near the `trained` one, that which needs the least padding. Ties go to the nearest."""
+    """The window near the `trained` one that needs the least padding. Ties go to the nearest."""
     windows = range(min(*grid, max(trained - 2, 2)), trained + 3)
     return min(windows, key=lambda window: (sum(-side % window for side in grid), abs(window - trained)))

@@ -38,8 +38,8 @@ class ViTSpec(BlockSpec, BackboneSpec):
     # "mean" is of the patches and "attention" is over all tokens. Only "mean_then_norm" pools before the final norm.
     pooling: Literal["class", "mean", "class_and_mean", "mean_then_norm", "attention"] = "class"
     earlier_depths: tuple[int, ...] = ()  # the vector begins with the pooled tokens after each of these many blocks
-    pool_heads: int | None = None  # of attention pooling, where they differ from the blocks'
-    pool_mlp_ratio: float | None = None  # likewise
+    pool_heads: int | None = None  # the heads of attention pooling, where they differ from the blocks'
+    pool_mlp_ratio: float | None = None  # its MLP's ratio, where that differs from the blocks'
     position_table: bool = True  # a learned vector is added to each patch
     rotary: RotarySpec | None = None
     relative_bias: bool = False  # each block learns a bias of the attention logits for each offset between patches
