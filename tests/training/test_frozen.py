@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 import torch
 import torch.nn.functional as F
+from PIL import Image
 from support import cli, json_lines, tiny_model, write_colours
 
 import vitrail
@@ -100,6 +101,18 @@ def test_a_model_that_learnt_from_int8_has_the_figures_of_its_floats(
     assert len(engine_images) == 48 + frozen._PICTURES_CHECKED
     loss = loss_of(vitrail.load(tmp_path, device="cpu"), data)
     assert figures["top1"] == 1 and figures["loss"] == pytest.approx(loss, rel=1e-3)
+
+
+def test_a_segmenter_learns_from_int8_maps(start, tmp_path, large_job, engine_images):
+    write_colours(tmp_path / "colours", dict.fromkeys("ab", 8), side=56)
+    for folder in ("images", "masks"):
+        (tmp_path / "data" / folder).mkdir(parents=True)
+    for number, path in enumerate(sorted(tmp_path.glob("colours/*/*.png"))):
+        path.rename(tmp_path / f"data/images/{number}.png")
+        Image.new("L", (56, 56), number // 8).save(tmp_path / f"data/masks/{number}.png")
+    options = ["--tune", "head", "--epochs", 10, "--size", 56, "--device", "cpu"]
+    figures, _ = train(tmp_path / "data", tmp_path / "model", start, *options)
+    assert len(engine_images) > 14 + frozen._PICTURES_CHECKED and figures["miou"] > 0.9
 
 
 def test_other_data_and_classes_find_the_graph_in_the_cache(data, start, tmp_path, large_job, engine_images):

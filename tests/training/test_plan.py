@@ -40,6 +40,11 @@ def test_the_input_is_smaller_for_small_images_and_short_runs(given, side):
     assert plan_classifier(given, SPEC).size == (side, side)
 
 
+def test_a_short_run_spends_more_on_the_input_where_the_head_does_the_learning():
+    sides = [plan_classifier(facts(minutes=1, gmacs=5000, tune=tune), SPEC).size[0] for tune in (None, "full")]
+    assert sides == [154, 112]
+
+
 @pytest.mark.parametrize(
     ("given", "accuracy", "epochs", "frozen_blocks", "cached"),
     [

@@ -15,6 +15,7 @@ from vitrail.engines.pytorch import TorchEngine
 from vitrail.errors import VitrailError
 from vitrail.spec import Preprocess
 from vitrail.training.classification.head import Readings
+from vitrail.training.classification.plan import FEW_IMAGES
 from vitrail.training.features import outputs_for
 from vitrail.training.frozen import frozen_engine
 from vitrail.training.job import Job
@@ -24,7 +25,6 @@ from vitrail.training.sampling import class_balanced_order, some_of
 _PASS_SHARE = 0.45  # of a timed run, at most
 _LONG_PASS_SHARE = 0.85  # where the head is all that learns, or has so few images that more of them beat a few steps
 _SHARE_WITH_FIT = 0.95
-_FEW_IMAGES = 3000
 
 
 class Encoding:
@@ -90,7 +90,7 @@ class Encoding:
     def _share(self, seconds: float, count: int) -> float:
         """How much of the `seconds` the pass may take once it has `count` images. The head's fit needs time too."""
         options = self.job.options
-        is_long = options.tune == "head" or (count < _FEW_IMAGES and not options.teacher)
+        is_long = options.tune == "head" or (count < FEW_IMAGES and not options.teacher)
         cpu_seconds = sum(seconds_to_fit(count, variant.features) for variant in self.readings.variants)
         fitting = cpu_seconds * self.job.clock.slowdown() / seconds
         return min(_LONG_PASS_SHARE if is_long else _PASS_SHARE, _SHARE_WITH_FIT - fitting)

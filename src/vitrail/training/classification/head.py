@@ -79,7 +79,7 @@ def fit_head(job: Job, readings: Readings, row_of: Mapping[Sample, np.ndarray]) 
     variant = readings.variants[chosen]
     is_cut = variant.pooled_depths[-1] < len(backbone.blocks)
     if chosen:
-        log.info("The head does best on the output of block %s.", ", ".join(map(str, variant.pooled_depths)))
+        log.info("The head does best on the tokens at depth %s.", ", ".join(map(str, variant.pooled_depths)))
         backbone.spec = variant
         del backbone.blocks[variant.pooled_depths[-1] :]
         backbone.head = linear_head(variant.features, len(head.bias))

@@ -8,6 +8,7 @@ from vitrail.planning import gmacs
 from vitrail.spec import BackboneSpec, Size, Spec
 from vitrail.training.plan import Facts, Plan
 
+FEW_IMAGES = 3000  # with fewer, a timed run may spend most of its time on the frozen pass
 _SMALLEST_SIDE = 112  # a pretrained backbone needs about this much, however small the images are
 _CPU_SIDE = 196  # DINOv2 was trained at many sizes: nearly the accuracy of 224 for three quarters of its cost
 _TINY_GMACS = 0.2  # a smaller model gets the recipe for training from scratch even when it starts from weights
@@ -148,7 +149,11 @@ def _input_size(facts: Facts, spec: Spec) -> Size:
     largest = _CPU_SIDE if options.model is None and facts.device == "cpu" else trained[0]
     sides = spec.backbone.useful_sides(_SMALLEST_SIDE, largest, trained[0])
     useful = next((side for side in sides if side >= max(facts.typical_size)), sides[-1])
-    gmacs_each = facts.gmacs / 3 / (len(facts.dataset.train) + len(facts.dataset.val))
+    images = len(facts.dataset.train) + len(facts.dataset.val)
+    # For the default model's closed-form head, larger inputs do more than the few steps that would fit in their time.
+    is_default = options.model is None and not (options.scratch or options.teacher or options.tune == "full")
+    pass_share = 2 / 3 if is_default and facts.device == "cpu" and images < FEW_IMAGES else 1 / 3
+    gmacs_each = pass_share * facts.gmacs / images
     affordable = [side for side in sides if side <= useful and gmacs(spec.backbone, (side, side)) <= gmacs_each]
     side = max(affordable, default=sides[0])
     return side, side

@@ -102,7 +102,8 @@ class DenseLearner(Learner):
             self.dataset = replace(self.dataset, val=val[: self.plan.validation_images])
         if self.plan.frozen:
             preprocess = replace(self.spec.preprocess, size=self.plan.view_size, fit="squash")
-            self.encoder = frozen_engine(job, self.model, preprocess, "features", self.plan.views, self.spec.head)
+            taps = self.model.taps if isinstance(self.model, PyramidModel) else None
+            self.encoder = frozen_engine(job, self.model, preprocess, "features", self.plan.views, taps)
             capacity = job.cache_bytes(job.device)
             used = self._encode_validation_images(capacity // 4)
             self._encode_training_images(capacity - used)
