@@ -2,10 +2,12 @@
 
 python benchmarks/dense.py detr DATA [--optimised FOLDER]
 python benchmarks/dense.py train DATA OUTPUT [--sets camvid bccd objects] [--model swin_tiny]
+python benchmarks/dense.py scale SET MODEL
 python benchmarks/dense.py swin
 python benchmarks/dense.py generate FOLDER
 
-DATA holds camvid, bccd and coco-val50. Each result is one line of JSON.
+DATA holds camvid, bccd and coco-val50. SET is a data set whose validation images have one size, and MODEL a
+segmenter or a detector that was trained on it. Each result is one line of JSON.
 """
 
 import argparse
@@ -17,6 +19,7 @@ import resource
 import subprocess
 import sys
 import time
+from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -200,6 +203,56 @@ def swin(sides):
         report(side=side, **{name: round(value, 2) for name, value in figures.items()})
 
 
+def pasted(group, side, factor):
+    """Pairs of an image and its mask or boxes, pasted into a square grid and resized by `factor`."""
+    from vitrail.data.dataset import Boxes
+
+    def grid(arrays, resample):
+        rows = [np.hstack(arrays[start : start + side]) for start in range(0, len(arrays), side)]
+        board = Image.fromarray(np.vstack(rows))
+        return board.resize((round(board.width * factor), round(board.height * factor)), resample)
+
+    images, truths = zip(*group, strict=True)
+    board = grid(images, Image.Resampling.BICUBIC)
+    if not isinstance(truths[0], Boxes):
+        return board, np.asarray(grid(truths, Image.Resampling.NEAREST))
+    height, width, _ = images[0].shape
+    shifts = [np.tile([column * width, row * height], 2) for row, column in np.ndindex(side, side)]
+    xyxy = factor * np.vstack([boxes.xyxy + shift for boxes, shift in zip(truths, shifts, strict=True)])
+    others = [np.concatenate([getattr(boxes, name) for boxes in truths]) for name in ("classes", "crowd", "area")]
+    return board, Boxes(xyxy, *others)
+
+
+def scale(data, model):
+    """The validation images singly, at other resolutions, and pasted 16 to a board."""
+    import vitrail
+    from vitrail.data.decode import open_image
+    from vitrail.data.read import read_dataset
+    from vitrail.results.overlap import mask_figures
+    from vitrail.results.precision import box_figures
+
+    model = vitrail.load(model)
+    dataset = read_dataset(data).relabelled(model.labels)
+    has_masks = dataset.task == "segment"
+    pairs = [
+        (np.asarray(open_image(sample.path).image), dataset.read_mask(sample) if has_masks else sample.boxes)
+        for sample in dataset.val[: len(dataset.val) // 16 * 16]
+    ]
+
+    def answers(side, factor, readings):
+        for start in range(0, len(pairs), side * side):
+            board, truth = pasted(pairs[start : start + side * side], side, factor)
+            result = model.predict(board, threshold=None if has_masks else 0.01)
+            readings[result.read_as] += 1
+            yield truth, result.mask if has_masks else result
+
+    for side, factor in [(1, 1), (1, 0.5), (1, 4), (1, 8), (4, 1)]:
+        readings = Counter()
+        figures = (mask_figures if has_masks else box_figures)(answers(side, factor, readings), model.labels)
+        scores = {name: round(figures[name], 3) for name in ("miou", "map", "map50") if name in figures}
+        report(pasted=side * side, resolution=factor, read_as=readings, **scores)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     commands = parser.add_subparsers(required=True)
@@ -212,6 +265,7 @@ def main():
         return sub
 
     command(generate, "folder")
+    command(scale, "data", "model")
     detecting = command(detr, "data")
     detecting.add_argument("--count", type=int, default=50)
     detecting.add_argument("--optimised", type=Path, help="the folder that `vitrail optimize` made of this DETR")
