@@ -100,7 +100,8 @@ class FineTune(ClassifierLearner):
 
 def start_fine_tune(job: Job, spec: Spec, backbone: Backbone, classifier: ClassifierPlan) -> FineTune:
     """Run the frozen pass, split again by the near copies that it shows, fit the head, and plan the rest."""
-    readings = Readings(place(backbone, job.device), other_readings(spec.backbone) if classifier.tries_depths else [])
+    place(backbone, job.device)
+    readings = Readings(backbone, other_readings(spec.backbone) if classifier.tries_depths else [])
     encoding = Encoding(job, readings, spec.preprocess, classifier.validation_images)
     encoding.run()
     rows = encoding.rows
