@@ -13,9 +13,9 @@ import vitrail
 from vitrail.checkpoints import Checkpoint
 from vitrail.data.frame import Frame
 from vitrail.data.preprocess import prepare
-from vitrail.engines.base import Engine
+from vitrail.engines.base import Engine, Mismatch
 from vitrail.engines.cascade import DecodingCascadeEngine
-from vitrail.engines.graph import Graph, probe
+from vitrail.engines.graph import Graph, check_answers, probe
 from vitrail.engines.runtime import core
 from vitrail.errors import UnreadableImage
 from vitrail.nn import build
@@ -88,6 +88,14 @@ def test_an_export_holds_every_pass_at_any_batch_size(cascade, tmp_path):
             np.testing.assert_allclose(logits, expected[part], atol=1e-3)
     with pytest.raises(vitrail.VitrailError):
         model.export(tmp_path / "timm", format="timm")
+
+
+def test_rounding_of_an_unsure_quick_pass_is_not_a_mismatch(cascade):
+    spec = cascade[0].spec
+    expected = [np.array([[0.3, -0.2, 0.1]]), np.array([0.05])]
+    check_answers([expected[0] + 0.2, expected[1] + 0.16], expected, spec, "quick", "it")
+    with pytest.raises(Mismatch):
+        check_answers([expected[0] + 0.5, expected[1]], expected, spec, "quick", "it")
 
 
 @pytest.mark.parametrize("crop", [1.0, 0.75])

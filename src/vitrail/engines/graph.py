@@ -14,6 +14,7 @@ Arrays = list[np.ndarray]
 
 _DISCS = 400  # in a test picture
 _SURE_LEAD = 1.0  # an answer is sure if its best logit leads the next by this
+_USUAL_LOGIT = 2.0
 _MAX_CHANGED = 0.01  # the share of the sure answers that may change. It matters only where a picture has hundreds
 _MAX_DRIFT = 0.15  # the relative error allowed in any output. For an embedding, this is a cosine similarity of 0.99
 
@@ -75,10 +76,14 @@ def probe(size: Size, count: int = 1, channels: int = 3) -> np.ndarray:
     return np.stack(joined).clip(0, 255).astype(np.uint8)
 
 
-def check_close(outputs: Arrays, expected: Arrays, tolerance: float, what: str) -> None:
-    """Raise unless each output is within `tolerance` of the expected one, relative to its norm if that is over 1."""
+def check_close(outputs: Arrays, expected: Arrays, tolerance: float, what: str, usual: float = 0) -> None:
+    """Raise unless each output is within `tolerance` of the expected one, relative to its norm.
+
+    The norm counts as at least 1, and at least as that of values which are all `usual`.
+    """
     for output, wanted in zip(outputs, expected, strict=True):
-        error = np.linalg.norm(output.astype(np.float32) - wanted) / max(float(np.linalg.norm(wanted)), 1)
+        norm = max(float(np.linalg.norm(wanted)), usual * wanted.size**0.5, 1)
+        error = np.linalg.norm(output.astype(np.float32) - wanted) / norm
         if not error <= tolerance:
             raise Mismatch(f"{what} differs from its source by {error:.1%}, more than the {tolerance:.1%} allowed")
 
@@ -96,7 +101,8 @@ def check_answers(outputs: Arrays, expected: Arrays, spec: Spec, method: str, wh
         changed = np.sum(is_sure & (logits.argmax(-1) != wanted.argmax(-1)))
         if changed > _MAX_CHANGED * is_sure.sum():
             raise Mismatch(f"{what} differs from its source in {changed} of {is_sure.sum()} clear answers")
-    check_close(outputs, expected, _MAX_DRIFT, what)
+    # A quick pass is unsure of test pictures. Its logits for them are near zero, but round as much as any others.
+    check_close(outputs, expected, _MAX_DRIFT, what, _USUAL_LOGIT if method in spec.quick_passes else 0)
 
 
 def _alternatives(logits: np.ndarray, spec: Spec) -> np.ndarray:
