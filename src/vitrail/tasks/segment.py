@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -52,19 +53,20 @@ class SegmentTask(Task[Segmentation]):
     def predict(
         self, runner: Runner, images: Iterable[ImageLike], request: Request
     ) -> Iterator[Segmentation | UnreadableImage]:
-        def combine(answers: TileAnswers) -> Segmentation:
-            mask = None
-            for tile, (logits,) in answers:
-                if mask is None:
-                    mask = np.zeros(tile.frame.original, np.uint8)
-                paint(mask, tile, logits)
-            assert mask is not None
-            return Segmentation(mask, runner.spec.labels)
-
-        return predict_in_tiles(runner, images, combine, finds_boxes=False)
+        return predict_in_tiles(runner, images, partial(_painted, labels=runner.spec.labels), finds_boxes=False)
 
     def measure(
         self, answers: Iterable[tuple[Sample, Segmentation]], dataset: Dataset, groups: Sequence[int]
     ) -> Figures:
         pairs = ((dataset.read_mask(sample), result.mask) for sample, result in answers)
         return mask_figures(pairs, dataset.labels, groups)
+
+
+def _painted(answers: TileAnswers, labels: tuple[str, ...]) -> Segmentation:
+    mask = None
+    for tile, (logits,) in answers:
+        if mask is None:
+            mask = np.zeros(tile.frame.original, np.uint8)
+        paint(mask, tile, logits)
+    assert mask is not None
+    return Segmentation(mask, labels)
