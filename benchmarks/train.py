@@ -2,6 +2,7 @@
 
 python benchmarks/train.py write FASHION OUT     the two far-from-photo sets, as OUT/fashion and OUT/textures
 python benchmarks/train.py finetune DATA         vitrail's default, a timm fine-tune, and a frozen DINOv2-S
+python benchmarks/train.py quick DATA            the closed-form head in int8 and in floats, and a run of --minutes
 python benchmarks/train.py step                  one step of a full fine-tune against timm's
 python benchmarks/train.py scratch FASHION       five small models from scratch, on 2,000 and on 20,000 images
 """
@@ -53,6 +54,18 @@ def finetune(data: Path, steps: int, who: list[str], output: Path | None):
         timm_finetune(data, steps)
     if "frozen" in who:
         frozen_dinov2(data)
+
+
+def quick(data: Path, minutes: float):
+    """The cache starts empty, so the first run includes the export and the second does not."""
+    head = ["--tune", "head"]
+    runs = {"head, empty cache": head, "head": head, "head in floats": [*head, "--precision", "fp32"]}
+    runs[f"{minutes:g} minutes"] = ["--minutes", minutes]
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["VITRAIL_CACHE"] = f"{folder}/cache"
+        for number, (name, options) in enumerate(runs.items()):
+            accuracy, seconds = vitrail_train(data, f"{folder}/{number}", *options)
+            print(f"{name}: top-1 {accuracy:.2%} in {seconds:.0f} s", flush=True)
 
 
 def timm_finetune(data, most_steps):
@@ -161,7 +174,8 @@ def scratch(fashion: Path, passes: int):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     verbs, commands = parser.add_subparsers(required=True), {}
-    for function, folders in {write: ["fashion", "out"], finetune: ["data"], step: [], scratch: ["fashion"]}.items():
+    arguments = {write: ["fashion", "out"], finetune: ["data"], quick: ["data"], step: [], scratch: ["fashion"]}
+    for function, folders in arguments.items():
         commands[function] = verbs.add_parser(function.__name__)
         commands[function].set_defaults(function=function)
         for name in folders:
@@ -169,6 +183,7 @@ if __name__ == "__main__":
     commands[finetune].add_argument("--steps", type=int, help="time only this many of timm's steps")
     commands[finetune].add_argument("--who", nargs="+", default=["vitrail", "timm", "frozen"])
     commands[finetune].add_argument("--output", type=Path, help="where to keep vitrail's model")
+    commands[quick].add_argument("--minutes", type=float, default=1.9)
     commands[scratch].add_argument("--passes", type=int, default=40_000)
     options = vars(parser.parse_args())
     options.pop("function")(**options)

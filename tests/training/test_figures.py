@@ -12,13 +12,8 @@ from support import cli, json_lines, noise_image, tiny_model, write_colours
 import vitrail
 from vitrail.results.intervals import jackknife_figure, wilson_interval
 from vitrail.spec import ViTSpec
-from vitrail.training.classification.learner import ClassifierLearner
 
-
-@pytest.fixture(autouse=True)
-def no_pictures(monkeypatch):
-    monkeypatch.setattr("vitrail.training.run.draw_curves", lambda *_: None)
-    monkeypatch.setattr(ClassifierLearner, "illustrate", lambda *_: None)
+pytestmark = pytest.mark.usefixtures("no_pictures")
 
 
 @pytest.fixture(scope="module")

@@ -16,7 +16,6 @@ from vitrail.engines.cpu import OpenVINOEngine
 from vitrail.nn import ViT
 from vitrail.spec import ViTSpec
 from vitrail.training import frozen
-from vitrail.training.classification.learner import ClassifierLearner
 from vitrail.training.folder import RunFolder
 from vitrail.training.loop import Loop
 from vitrail.training.probe import HeadFitter
@@ -24,10 +23,7 @@ from vitrail.training.probe import HeadFitter
 BACKBONE = ViTSpec(width=32, depth=4, heads=2, patch=28, grid=(4, 4))
 
 
-@pytest.fixture(autouse=True)
-def no_pictures(monkeypatch):
-    monkeypatch.setattr("vitrail.training.run.draw_curves", lambda *_: None)
-    monkeypatch.setattr(ClassifierLearner, "illustrate", lambda *_: None)
+pytestmark = pytest.mark.usefixtures("no_pictures")
 
 
 @pytest.fixture(scope="module")

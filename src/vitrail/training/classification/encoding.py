@@ -59,7 +59,7 @@ class Encoding:
         if self.rows.keys().isdisjoint(self.train):
             raise VitrailError("none of the training images can be read")
         job.holdout = job.holdout.with_vectors(self.backbone_vectors())
-        if not isinstance(self.quick, TorchEngine):
+        if not all(job.ranks.gather(isinstance(self.quick, TorchEngine))):
             self._encode_moved_images()
 
     def backbone_vectors(self) -> dict[Sample, np.ndarray]:
