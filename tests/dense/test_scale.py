@@ -116,11 +116,11 @@ assert "torch" not in sys.modules
 
 
 def test_a_detector_learns_from_crops_of_large_pictures(encoders, board, tmp_path, monkeypatch):
-    limits = {"LARGE_PICTURE": 100, "_LEAST_TO_TILE": 100, "_LEAST": 32, "_SIDES": {DetectorSpec: (32, 64)}}
+    limits = {"LARGE_PICTURE": 100, "_MIN_TO_TILE": 100, "_LEAST": 32, "_SIDES": {DetectorSpec: (32, 64)}}
     for name, value in limits.items():
         monkeypatch.setattr(detect, name, value)
     monkeypatch.setattr("vitrail.training.dense.plan._TILE", 64)
-    monkeypatch.setattr("vitrail.training.dense.plan._MOST_VIEWS", 3)
+    monkeypatch.setattr("vitrail.training.dense.plan._MAX_VIEWS", 3)
     for part, seed in [("train", 0), ("train", 16), ("val", 32)]:
         pixels, _, boxes = board(seed)
         for folder in ("images", "labels"):

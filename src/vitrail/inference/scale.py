@@ -50,7 +50,7 @@ def dense_head(spec: Spec) -> DenseSpec:
 
 
 def training_pictures(spec: Spec) -> PicturesSpec | None:
-    """The model's record of them, if it has one and runs at the input size that it was trained at."""
+    """The record of the training pictures, if the model has one and runs at the input size that it was trained at."""
     head = dense_head(spec)
     return head.pictures if head.tile == spec.preprocess.size else None
 
@@ -142,7 +142,7 @@ def repeated(pixels: np.ndarray, size: Size) -> np.ndarray:
 
 
 def _estimate_zoom(runner: Runner, pictures: PicturesSpec, picture: Picture, read_as: ReadAs) -> float:
-    """The mean over a few tiles, which are spread over the picture."""
+    """The picture's zoom under this reading: the mean of the estimates for a few random tiles."""
     parts = tiles(whole_frame(picture.size, runner.spec, read_as))
     places = np.random.default_rng(0).permutation(len(parts))[:_TILES_TO_ESTIMATE]
     zooms = []

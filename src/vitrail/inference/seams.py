@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from vitrail.inference.tiles import Tile, are_large
+from vitrail.results.detection import box_areas
 
 _SAME_OBJECT = 0.5  # the least IoU
 _EDGE = 0.02  # a box that ends within this share of a tile from its edge may go on beyond it
@@ -63,19 +64,15 @@ def join(answers: Sequence[tuple[Tile, Found]]) -> Found:
 
 
 def iou(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """(n, m), for corners (n, 4) and (m, 4)."""
+    """The intersection over union (n, m) of corners (n, 4) and (m, 4)."""
     start = np.maximum(first[:, None, :2], second[:, :2])
     end = np.minimum(first[:, None, 2:], second[:, 2:])
     shared = (end - start).clip(0).prod(2)
-    return shared / (_areas(first)[:, None] + _areas(second) - shared + 1e-9)
-
-
-def _areas(boxes: np.ndarray) -> np.ndarray:
-    return (boxes[:, 2:] - boxes[:, :2]).prod(1)
+    return shared / (box_areas(first)[:, None] + box_areas(second) - shared + 1e-9)
 
 
 def _holds_centre(regions: np.ndarray, boxes: np.ndarray) -> np.ndarray:
-    """An object counts only if the tile that sees its centre best has found it."""
+    """Whether each region holds its box's centre. An object counts only if the tile that owns its centre found it."""
     centres = (boxes[..., :2] + boxes[..., 2:]) / 2
     return ((regions[:, :2] <= centres) & (centres < regions[:, 2:])).all(1)
 
@@ -106,8 +103,8 @@ def _links(parts: Sequence[Tile], windows: Sequence[np.ndarray], found: Sequence
         high = np.tile(np.minimum(windows[one][2:], windows[other][2:]), 2)
         first = found[one].boxes.clip(low, high)
         second = found[other].boxes.clip(low, high)
-        rows = np.flatnonzero(_areas(first) > 0)
-        columns = np.flatnonzero(_areas(second) > 0)
+        rows = np.flatnonzero(box_areas(first) > 0)
+        columns = np.flatnonzero(box_areas(second) > 0)
         agreement = iou(first[rows], second[columns])
         agreement *= found[one].classes[rows, None] == found[other].classes[columns]
         for row, column in np.argwhere(agreement > _SAME_OBJECT):

@@ -70,11 +70,10 @@ def cut(image: Image.Image, frame: Frame, resample: Image.Resampling, fill: int 
 
 def cut_pixels(picture: Picture, frame: Frame, preprocess: Preprocess) -> np.ndarray:
     """`cut` for the model's input, which is padded with the mean colour."""
-    mean = tuple(round(255 * channel) for channel in preprocess.mean)
     resample = Image.Resampling[preprocess.filter.upper()]
     if not picture.channels:
-        return cut(picture.image, frame, resample, mean)
-    fills = zip(picture.channels, mean, strict=True)
+        return cut(picture.image, frame, resample, preprocess.mean_colour)
+    fills = zip(picture.channels, preprocess.mean_colour, strict=True)
     return np.dstack([cut(channel, frame, resample, fill) for channel, fill in fills])
 
 

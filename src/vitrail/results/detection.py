@@ -57,9 +57,13 @@ class Detection(Result):
         return f"Detection({len(self.scores)} boxes, labels={labels})"
 
 
+def box_areas(xyxy: np.ndarray) -> np.ndarray:
+    return (xyxy[:, 2:] - xyxy[:, :2]).prod(1)
+
+
 def suppress(boxes: np.ndarray, classes: np.ndarray, max_iou: float, limit: int) -> np.ndarray:
     """Non-maximum suppression of corners that are sorted best first. Returns the indices of at most `limit` boxes."""
-    areas = (boxes[:, 2:] - boxes[:, :2]).prod(1)
+    areas = box_areas(boxes)
     remaining = np.arange(len(boxes))
     kept: list[int] = []
     while len(remaining) and len(kept) < limit:

@@ -18,7 +18,7 @@ from vitrail.spec import Preprocess
 
 _BOX = (560, 400)
 _SIDES_WITH_BOXES = (480, 1024)  # the longer side of a picture with boxes: the least and the most
-_MOST_NAMED = 40  # with more boxes, their names would hide the picture
+_MAX_NAMED = 40  # with more boxes, their names would hide the picture
 _GAP = 4
 _FONT_SIZE = 13
 _LINE = 18
@@ -57,7 +57,7 @@ def _with_boxes(image: Image.Image, title: str, xyxy: np.ndarray, classes: np.nd
     pen.text((0, 0), one_line(title), "black", font(_FONT_SIZE))
     for box, index, name in zip((xyxy + np.array([0, _LINE, 0, _LINE])).tolist(), classes, names, strict=True):
         pen.rectangle(box, outline=colour(index), width=2)
-        if len(names) <= _MOST_NAMED:
+        if len(names) <= _MAX_NAMED:
             corner = (box[0], max(box[1] - _LINE, _LINE))
             pen.rectangle(pen.textbbox(corner, one_line(name), font(_FONT_SIZE)), colour(index))
             pen.text(corner, one_line(name), "black", font(_FONT_SIZE))

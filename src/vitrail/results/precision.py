@@ -10,13 +10,13 @@ import numpy as np
 
 from vitrail.data.dataset import Boxes
 from vitrail.errors import VitrailError
-from vitrail.results.detection import Detection
+from vitrail.results.detection import Detection, box_areas
 from vitrail.results.intervals import as_groups, jackknife_figure
 
 Annotation = dict[str, Any]  # one box, in COCO's format
 Match = dict[str, Any]  # pycocotools' matching of one class in one image
 
-_MOST_BOXES = 100  # COCO's limit for one class in one image. Crowded images raise it to twice their true boxes
+_MAX_BOXES = 100  # COCO's limit for one class in one image. Crowded images raise it to twice their true boxes
 
 
 def box_figures(
@@ -30,7 +30,7 @@ def box_figures(
     predictions: list[Annotation] = []
     counts = np.zeros(len(labels), int)
     images = 0
-    limit = _MOST_BOXES
+    limit = _MAX_BOXES
     for image, (truth, detection) in enumerate(pairs):
         images += 1
         counts_here = np.bincount(truth.classes[~truth.crowd], minlength=len(labels))
@@ -40,7 +40,7 @@ def box_figures(
         # That is how pycocotools treats an object whose area is out of range.
         areas = np.where(truth.difficult, -1, truth.area)
         truths += _annotations(image, truth.xyxy, truth.classes, iscrowd=truth.crowd & ~truth.difficult, area=areas)
-        areas = (detection.boxes[:, 2:] - detection.boxes[:, :2]).prod(1)
+        areas = box_areas(detection.boxes)
         predictions += _annotations(image, detection.boxes, detection.indices, score=detection.scores, area=areas)
     if not counts.any():
         raise VitrailError(

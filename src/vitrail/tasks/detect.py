@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from vitrail.training.job import Job
     from vitrail.training.learner import Learner
 
-_LEAST_SCORE = 0.01  # lower scores add time to an evaluation and nothing to its figures
+_MIN_SCORE = 0.01  # lower scores add time to an evaluation and nothing to its figures
 _NMS_IOU = 0.6
 _MAX_CANDIDATES = 10_000
 _MAX_BOXES = 1000  # from one input
@@ -75,7 +75,7 @@ class DetectTask(Task[Detection]):
             if len(first) == 1:
                 return Detection(*_boxes_of(*first[0], spec, threshold), spec.labels)
             # Weak boxes take part in the joining, so that the threshold only selects among the same objects.
-            least = min(threshold, _LEAST_SCORE)
+            least = min(threshold, _MIN_SCORE)
             found = join([(tile, _boxes_of(tile, outputs, spec, least)) for tile, outputs in chain(first, remaining)])
             return Detection(*found.at(found.scores >= threshold), spec.labels)
 
@@ -83,7 +83,7 @@ class DetectTask(Task[Detection]):
 
     def plan_evaluation(self, spec: Spec, dataset: Dataset) -> tuple[Dataset, Request]:
         dataset, _ = super().plan_evaluation(spec, dataset)
-        return dataset, Request(threshold=0.0 if isinstance(spec.head, DETRSpec) else _LEAST_SCORE)
+        return dataset, Request(threshold=0.0 if isinstance(spec.head, DETRSpec) else _MIN_SCORE)
 
     def measure(self, answers: Iterable[tuple[Sample, Detection]], dataset: Dataset, groups: Sequence[int]) -> Figures:
         pairs = ((sample.boxes, found) for sample, found in answers if sample.boxes is not None)

@@ -42,8 +42,8 @@ log = logging.getLogger(__name__)
 _VALIDATION_SHARE = 0.18
 _FIRST_VIEWS_SHARE = 0.45  # an image that is not encoded by then is left out
 _FURTHER_VIEWS_SHARE = 0.22
-_FEWEST_VIEWS = 8
-_FEWEST_TO_VALIDATE = 4  # inputs
+_MIN_VIEWS = 8
+_MIN_TO_VALIDATE = 4  # inputs
 _VIEWS_A_DECODING = 8  # of an image that is tiled
 _PICTURES_TO_ZOOM = 32
 _RECENT_VIEWS = 32  # a view that does not fit in the cache is kept while about this many others are in use
@@ -191,7 +191,7 @@ class DenseLearner(Learner):
         self.validated_model = CachedBackboneModel(self.model, cache)
         val = self.dataset.val
         results = self.runner().predict([sample.path for sample in val])
-        fewest = math.ceil(_FEWEST_TO_VALIDATE / self.plan.tiles)
+        fewest = math.ceil(_MIN_TO_VALIDATE / self.plan.tiles)
         in_time = job.while_time_allows("validation", results, len(val), lambda _: _VALIDATION_SHARE, fewest)
         self.dataset = replace(self.dataset, val=val[: sum(1 for _ in in_time)])
         return job.ranks.gather(cache.used)[0]
@@ -216,7 +216,7 @@ class DenseLearner(Learner):
         encoded = zip(views, self.encoder.run(view.pixels for _, view in ahead), strict=True)
         reached = 0
         count = 0
-        for (place, view), maps in job.while_time_allows("views", encoded, plan.views, share, _FEWEST_VIEWS):
+        for (place, view), maps in job.while_time_allows("views", encoded, plan.views, share, _MIN_VIEWS):
             size = view.pixels.nbytes * 4 // 3 + sum(x.size * 2 for x in maps)  # a mask adds a third
             self.cache.add(order[place].path, self._with_maps(view, maps), size)
             reached = max(reached, place + 1)

@@ -20,21 +20,21 @@ _VARIED = 1.5  # the ratio between the sides of large and small pictures from wh
 _UNTIMED_GMACS = {"cpu": 55_000, "mps": 500_000, "cuda": 5_000_000}  # about a quarter of an hour on two slow cores
 _HEAD_GMACS_A_PIXEL = 6e-6
 _ENOUGH_IMAGES = 300  # the input is not made smaller in order to see more images than this
-_FEWEST_PASSES = 1500  # of an image through a backbone that learns
+_MIN_PASSES = 1500  # of an image through a backbone that learns
 _PASSES_TO_TRAIN_BACKBONE = 20_000  # a run that can afford fewer keeps the backbone frozen
 _ENCODING_SHARE = 0.4  # of a run, for a frozen backbone to see each image once
 _VIEWS_SHARE = 0.3  # of a run, for further views of the images
 _VALIDATION_SHARE = 0.12
 _ZOOM_SHARE = 0.04  # of a run, for the examples of the zoom estimator
 _ZOOM_ROUNDS = (3, 6)  # the fewest and the most
-_MOST_VIEWS = 12  # of each tile
-_MOST_EPOCHS = 200
-_MOST_STEPS = 6000  # with a backbone that learns
+_MAX_VIEWS = 12  # of each tile
+_MAX_EPOCHS = 200
+_MAX_STEPS = 6000  # with a backbone that learns
 
 
 @dataclass(frozen=True, kw_only=True)
 class DensePlan(Plan):
-    frozen: bool  # whether the backbone is
+    frozen: bool  # whether the backbone is frozen
     size: Size  # of the model's input
     view_size: Size  # of a training view: `size`, in whole cells if the head has a pyramid
     crop: Size  # the part of a view that makes one example
@@ -88,7 +88,7 @@ class Budget:
         return gmacs(self.backbone, size) + _HEAD_GMACS_A_PIXEL * math.prod(size)
 
     def rounded(self, size: Size, scale: float = 1.0) -> Size:
-        """`size` times `scale`, in whole cells. Two is the least, since batch norm needs more than one place."""
+        """`size` times `scale`, in whole cells. Two is the least, since batch norm needs more than one value."""
         cell = cell_of(self.backbone)
         height, width = (cell * max(math.ceil(side * scale / cell - 0.25), 2) for side in size)
         return height, width
@@ -100,7 +100,7 @@ class Budget:
             images = min(len(dataset.train), _ENOUGH_IMAGES) + min(len(dataset.val), _ENOUGH_IMAGES // 3)
             allowed = _ENCODING_SHARE * self.gmacs / max(images, _ENOUGH_IMAGES // 3)
         else:
-            allowed = self.gmacs / (3 * _FEWEST_PASSES)
+            allowed = self.gmacs / (3 * _MIN_PASSES)
         while wanted > least and cost(wanted) > allowed:
             wanted = max(0.96 * wanted, least)
         return float(wanted)
@@ -137,9 +137,9 @@ class Budget:
         validation_cost = self.cost(size) * (1 if tiles == 1 else tiles / (1 - OVERLAP) ** 2)
         if not self.frozen:
             batch = 4 if facts.device == "cpu" else 8
-            steps = min(_MOST_STEPS, math.ceil(self.gmacs / (3 * batch * cost)))
+            steps = min(_MAX_STEPS, math.ceil(self.gmacs / (3 * batch * cost)))
         tiles_in_all = len(facts.dataset.train) * tiles
-        views = tiles_in_all * min(_MOST_VIEWS, options.epochs or _MOST_VIEWS)
+        views = tiles_in_all * min(_MAX_VIEWS, options.epochs or _MAX_VIEWS)
         if not options.minutes:  # in a timed run, the clock stops the encoding
             affordable = int(_VIEWS_SHARE * self.gmacs / cost) - len(facts.dataset.val) * tiles
             views = min(views, max(affordable, tiles_in_all))
@@ -159,7 +159,7 @@ class Budget:
             validation_images=facts.validation_images(validation_cost, _VALIDATION_SHARE, math.ceil(4 / tiles)),
         )
         examples = int(repeat_factors(facts.dataset.train, plan.crops_an_image).sum())
-        return replace(plan, epochs=min(math.ceil(steps * batch / examples), _MOST_EPOCHS))
+        return replace(plan, epochs=min(math.ceil(steps * batch / examples), _MAX_EPOCHS))
 
     def _padded(self, size: Size) -> Size:
         cell = cell_of(self.backbone)

@@ -11,12 +11,13 @@ from vitrail.data.frame import Frame
 from vitrail.data.masks import IGNORED
 from vitrail.inference.scale import open_for, usual_reading, whole_frame
 from vitrail.inference.tiles import are_large, cut, cut_pixels, overview, tiles
+from vitrail.results.detection import box_areas
 from vitrail.spec import Size, Spec
 
 _ZOOM = 1.35  # at most, in or out
 _STRETCH = 1.12
 _SHIFT = 0.1  # of the input, past the picture's edge
-_LEAST_VISIBLE = 0.4  # a box with less in view is ignored by the loss
+_MIN_VISIBLE = 0.4  # a box with less in view is ignored by the loss
 _FULL_TILES_PER_EMPTY = 3
 _OVERVIEWS = 0.2  # the share of the views that show all of a tiled picture with a large object
 
@@ -32,7 +33,7 @@ class View:
     filled: Size | None = None  # of a view at the training scale: any pixels beyond these rows and columns are padding
 
     def cropped(self, top: int, left: int, size: Size) -> "View":
-        """The window must consist of whole places of each map."""
+        """The window must consist of whole cells of each map."""
         window = np.s_[top : top + size[0], left : left + size[1]]
         strides = [len(self.pixels) // len(x) for x in self.maps]
         return View(
@@ -121,5 +122,5 @@ class Scene:
 def _within(boxes: Boxes, moved: np.ndarray, size: Size) -> Boxes:
     """`boxes` with the corners `moved`, cut at the edges of `size`."""
     corners = moved.clip(0, size[::-1] * 2)
-    whole, visible = ((each[:, 2:] - each[:, :2]).prod(1) for each in (moved, corners))
-    return replace(boxes, xyxy=corners, crowd=boxes.crowd | (visible < _LEAST_VISIBLE * whole))[visible > 0]
+    visible = box_areas(corners)
+    return replace(boxes, xyxy=corners, crowd=boxes.crowd | (visible < _MIN_VISIBLE * box_areas(moved)))[visible > 0]

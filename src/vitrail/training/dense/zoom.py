@@ -28,7 +28,7 @@ def fit_zoom(engine: Engine, pictures: Sequence[np.ndarray], size: Size, rounds:
 
 
 def _examples(pictures: Sequence[np.ndarray], size: Size, rounds: int) -> Iterator[np.ndarray]:
-    """Seams and blur occur at the right scale too, so that the estimator cannot take them for a zoom."""
+    """Inputs at each of `ZOOMS`. Some at the right scale have seams and blur too, so that these do not mean a zoom."""
     random = np.random.default_rng(0)
     for number in range(rounds):
         for place, zoom in enumerate(ZOOMS):
@@ -59,7 +59,7 @@ def _mosaic(pictures: Sequence[np.ndarray], size: Size, zoom: int, random: np.ra
 
 
 def _resized(pixels: np.ndarray, size: Size | np.ndarray) -> np.ndarray:
-    """For any number of channels."""
+    """`pixels` (H, W, C) at another size, for any number of channels."""
     height, width = (max(round(side), 1) for side in size)
     channels = [Image.fromarray(channel) for channel in np.moveaxis(pixels, 2, 0)]
     return np.dstack([np.asarray(channel.resize((width, height), Image.Resampling.BILINEAR)) for channel in channels])

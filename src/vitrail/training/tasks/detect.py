@@ -35,10 +35,10 @@ log = logging.getLogger(__name__)
 
 _SMALL_BOX = 23  # the side, in pixels of the input, that the small boxes of every class should have
 _SIDES = {DetectorSpec: (252, 896), DETRSpec: (512, 896)}  # of squares with the pixels of the usual inputs
-_LEAST = 168
+_MIN_SIDE = 168  # no picture is shrunk below this
 _CROP = 448
 _TOO_SMALL = 0.7  # a large picture is tiled if one input would leave its small boxes less than this share of their side
-_LEAST_TO_TILE = 640  # the side of the resized picture
+_MIN_TO_TILE = 640  # the side of the resized picture
 _CLEARLY_MORE_ALIKE = 0.6  # a ratio of variances
 
 
@@ -112,9 +112,8 @@ class Detect(DenseLearner):
         samples = [sample for sample in self.dataset.val if str(sample.path) not in figures.get("unreadable", ())]
         mistakes = figures.get("_best_f1", {}).get("mistakes", [0] * len(samples))
         count = self.examples if self.job.clock.left_at_most() > 0 else 1
-        worst = [sample for sample, _ in sorted(zip(samples, mistakes, strict=False), key=lambda pair: -pair[1])][
-            :count
-        ]
+        ranked = sorted(zip(samples, mistakes, strict=False), key=lambda pair: -pair[1])
+        worst = [sample for sample, _ in ranked[:count]]
         results = self.runner(shared=False).predict([sample.path for sample in worst])
         if answers := [pair for pair in zip(worst, results, strict=True) if isinstance(pair[1], Detection)]:
             draw_true_and_found(answers, folder / "examples.png", self.spec.preprocess)  # type: ignore[arg-type]
@@ -161,7 +160,7 @@ def _new_detr(spec: Spec, dataset: Dataset) -> DETRSpec:
 
 
 def _side(size: Size) -> float:
-    """That of a square with as many pixels."""
+    """The side of a square with as many pixels."""
     return math.sqrt(math.prod(size))
 
 
@@ -190,7 +189,7 @@ def _box_sides(dataset: Dataset, typical: Size) -> tuple[list[np.ndarray], bool]
 
 
 def _variance(sides: list[np.ndarray]) -> float:
-    """Of the logarithms, within the classes."""
+    """The variance of the sides' logarithms within each class, averaged over the boxes."""
     return float(np.average([np.log(each).var() for each in sides], weights=[len(each) for each in sides]))
 
 
@@ -205,9 +204,9 @@ def _size_and_scale(budget: Budget, sides: list[np.ndarray], smallest: int, larg
     needed = _SMALL_BOX / min(np.quantile(each, 0.25) for each in sides)  # the side of the resized picture
     if asked is None:
         wanted = max(min(needed, largest, 2 * own), smallest)
-        scale = budget.scale(wanted / own, _LEAST / own, lambda scale: budget.cost(budget.rounded(picture, scale)))
+        scale = budget.scale(wanted / own, _MIN_SIDE / own, lambda scale: budget.cost(budget.rounded(picture, scale)))
         wanted = min(needed / own, 1.0)
-        if own > LARGE_PICTURE and wanted * own > _LEAST_TO_TILE and scale < _TOO_SMALL * wanted:
+        if own > LARGE_PICTURE and wanted * own > _MIN_TO_TILE and scale < _TOO_SMALL * wanted:
             scale = budget.scale_for_tiles(wanted, _TOO_SMALL * wanted)
             return budget.tile(picture, scale), scale
         size = budget.rounded(picture, scale)

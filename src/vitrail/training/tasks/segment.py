@@ -26,7 +26,7 @@ from vitrail.training.sampling import some_of
 # Sides are those of a square with as many pixels.
 _ENLARGEMENT = 1.3  # gives thin things more patches
 _SMALL = 280  # a smaller picture is enlarged to this, or to twice its size
-_LEAST = 168  # no picture is shrunk below this
+_MIN_SIDE = 168  # no picture is shrunk below this
 _LARGEST_INPUT = 640  # a larger one is tiled
 _CROP = (224, 224)
 _THIN_REGION = 12  # the width, in pixels of the input, that the thinnest class of a large picture should have
@@ -114,7 +114,7 @@ def _scale(budget: Budget, picture: Size, thinnest: float | None) -> float:
         wanted = max(min(_THIN_REGION / thinnest, 1.0), largest_whole)
         if wanted * side > LARGE_PICTURE:
             return budget.scale_for_tiles(wanted, wanted / 2)
-    return budget.scale(wanted, min(_LEAST / side, 1.0), cost)
+    return budget.scale(wanted, min(_MIN_SIDE / side, 1.0), cost)
 
 
 def _tiling(budget: Budget, picture: Size, scale: float) -> tuple[Size, int]:
