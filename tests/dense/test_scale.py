@@ -116,7 +116,7 @@ assert "torch" not in sys.modules
 
 
 def test_a_detector_learns_from_crops_of_large_pictures(encoders, board, tmp_path, monkeypatch):
-    limits = {"LARGE_PICTURE": 100, "_MIN_TO_TILE": 100, "_LEAST": 32, "_SIDES": {DetectorSpec: (32, 64)}}
+    limits = {"LARGE_PICTURE": 100, "_MIN_TO_TILE": 100, "_MIN_SIDE": 32, "_SIDES": {DetectorSpec: (32, 64)}}
     for name, value in limits.items():
         monkeypatch.setattr(detect, name, value)
     monkeypatch.setattr("vitrail.training.dense.plan._TILE", 64)
