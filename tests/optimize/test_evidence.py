@@ -39,6 +39,11 @@ def test_a_class_that_the_confirming_images_lack_is_checked_on_the_searching_one
     assert of_rare_classes(searched, confirming) == [1, 3]
 
 
+def test_no_class_is_rare_where_most_have_one_image():
+    searched = Reference(sure_of([0, 2]), False)
+    assert of_rare_classes(searched, Reference(sure_of([0, 1]), False)) == []
+
+
 def test_a_detector_is_not_changed_on_the_evidence_of_ten_images(tmp_path):
     model = vitrail.load(Path(__file__).parents[1] / "checkpoints/format_1/detector")
     (tmp_path / "classes.txt").write_text("\n".join(model.labels))

@@ -76,8 +76,11 @@ class Confirmation:
 
 
 def of_rare_classes(searched: Reference, confirming: Reference) -> list[int]:
-    """The searching images of the classes that have under half the average number of confirming images."""
+    """The searching images of the classes that have under half the average number of confirming images.
+
+    That half is rounded down: where most classes have one image or none, a class is not rare for having none.
+    """
     classes = searched.decisions(searched.logits)
     counts = confirming.decisions(confirming.logits).sum(0)
-    is_rare = counts < counts[(counts > 0) | classes.any(0)].float().mean() / 2
+    is_rare = counts < counts[(counts > 0) | classes.any(0)].float().mean() // 2
     return (classes & is_rare).any(1).nonzero()[:_MAX_OF_RARE_CLASSES, 0].tolist()
