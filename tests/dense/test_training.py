@@ -131,7 +131,7 @@ def test_pictures_and_targets_are_mirrored_together_and_never_late(sets, encoder
 
 def test_features_beyond_the_memory_limit_are_computed_once_an_epoch(sets, encoders, monkeypatch):
     monkeypatch.setattr(segment, "_CROP", (28, 28))
-    monkeypatch.setattr("vitrail.training.job._MOST_CACHE_BYTES", 50_000)
+    monkeypatch.setattr("vitrail.training.job._MAX_CACHE_BYTES", 50_000)
     task = prepared(segment, job_on(sets / "masked", encoders / "vit", size="56x56"))
     assert 0 < len(task.cache.entries) < len(task.dataset.train) == 12
     random = np.random.default_rng(0)

@@ -29,7 +29,7 @@ def run(tmp_path_factory):
     seconds = iter([40.0, 20.0])
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Pool, "seconds", lambda *_: next(seconds, 2.0))
-        patch.setattr("vitrail.optimize.search._MOST_VIEWS", 1)
+        patch.setattr("vitrail.optimize.search._MAX_VIEWS", 1)
         done = cli("optimize", data, "--model", root / "model", "--output", root / "fast", "--json", "--device", "cpu")
     return root, json_lines(done)[0]
 

@@ -12,7 +12,7 @@ def test_a_gpu_gets_one_quick_pass_that_shares_the_full_passes_pixels(tmp_path, 
     seconds = iter([40.0])
     monkeypatch.setattr(Pool, "seconds", lambda *_: next(seconds, 2.0))
     monkeypatch.setattr("vitrail.optimize.classifier.has_fp8", lambda _: False)
-    monkeypatch.setattr("vitrail.optimize.search._MOST_VIEWS", 1)
+    monkeypatch.setattr("vitrail.optimize.search._MAX_VIEWS", 1)
     start = tiny_model(tmp_path / "start", ViTSpec(width=32, depth=2, heads=2, patch=4, grid=(8, 8)))
     trained = write_colours(tmp_path / "trained", {"a": 20, "b": 20, "c": 20}, seed=9)
     vitrail.train(trained, tmp_path / "model", model=start, tune="head", device="cpu")

@@ -88,7 +88,7 @@ def test_a_run_ends_within_a_tenth_of_its_time(root, tmp_path, monkeypatch, task
 
 
 def test_slow_decoding_cuts_the_search_for_copies_short(root, tmp_path, monkeypatch):
-    monkeypatch.setattr(run, "_FEWEST_IMAGES", 20)
+    monkeypatch.setattr(run, "_MIN_IMAGES", 20)
     machine = Machine(monkeypatch, LOADS["rises early"], thumbnail=0.1)
     figures, messages = train(root, tmp_path, "classes")
     assert 54 <= machine.seconds <= 66

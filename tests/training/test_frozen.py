@@ -134,7 +134,7 @@ def test_a_resumed_run_gets_the_same_int8_features(data, start, tmp_path, large_
 def test_int8_is_dropped_where_it_hides_the_differences_between_the_images(
     data, start, tmp_path, large_job, engine_images, monkeypatch
 ):
-    monkeypatch.setattr(frozen, "_MOST_NOISE", 1e-9)
+    monkeypatch.setattr(frozen, "_MAX_NOISE", 1e-9)
     _, log = train(data, tmp_path, start, "--tune", "head", "--device", "cpu")
     assert len(engine_images) == frozen._PICTURES_CHECKED and "too coarse" in log
 

@@ -13,7 +13,7 @@ from vitrail.errors import VitrailError
 
 # One image: a hash of its file, a mark that survives saving it again, and its role.
 _ROW = np.dtype([("file", "<u8"), ("picture", "<u8"), ("role", "u1")])
-_MOST_CHANGED_BITS = 6  # of the 64 in a fingerprint
+_MAX_CHANGED_BITS = 6  # of the 64 in a fingerprint
 
 
 class Role(IntEnum):
@@ -84,7 +84,7 @@ class Seen:
         pictures = np.ascontiguousarray(self.rows["picture"])
 
         def recognise(marks: Marks) -> Role:
-            alike = np.bitwise_count(pictures ^ np.uint64(marks.fingerprint)) <= _MOST_CHANGED_BITS
+            alike = np.bitwise_count(pictures ^ np.uint64(marks.fingerprint)) <= _MAX_CHANGED_BITS
             alike |= pictures == np.uint64(marks.pixel_hash)
             return Role(min(self.rows["role"][alike].max(initial=Role.NEW), Role.COPY))
 

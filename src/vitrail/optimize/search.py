@@ -11,9 +11,9 @@ from vitrail.optimize.trials import Candidate, Trials
 
 log = logging.getLogger(__name__)
 
-_MOST_VIEWS = 10
+_MAX_VIEWS = 10
 _PATIENCE = 4  # the search ends after this many views in a row that gain under 2%
-_LEAST_GAIN = 1.02
+_MIN_GAIN = 1.02
 
 
 def search(space: Space, trials: Trials, ranking: Ranking, deadline: float) -> list[Candidate]:
@@ -30,7 +30,7 @@ def search(space: Space, trials: Trials, ranking: Ranking, deadline: float) -> l
         can_be_cut = trials.learns and not view.backbone.approximation
         return point not in tried and (can_be_cut or trials.estimated_seconds(view) < least_seconds)
 
-    while len(tried) < _MOST_VIEWS and failures < _PATIENCE and (not best or time.time() < deadline):
+    while len(tried) < _MAX_VIEWS and failures < _PATIENCE and (not best or time.time() < deadline):
         in_turn = zip_longest(*(space.neighbours(points[quick]) for quick in best))
         neighbours = filter(None, chain.from_iterable(in_turn))
         point = next(filter(is_worth_trying, [*space.openings(trials.learns), *neighbours]), None)
@@ -43,7 +43,7 @@ def search(space: Space, trials: Trials, ranking: Ranking, deadline: float) -> l
         points = {quick: points[quick] for quick in ranking.useful}
         best = ranking.best()
         seconds = ranking.seconds(best)
-        failures = 0 if seconds * _LEAST_GAIN < least_seconds else failures + 1
+        failures = 0 if seconds * _MIN_GAIN < least_seconds else failures + 1
         least_seconds = min(seconds, least_seconds)
         log.info("Tried %s. The best so far: about %.0f images a second.", describe(space.spec(point)), 1 / seconds)
     return cast(list[Candidate], list(best))

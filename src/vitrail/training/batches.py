@@ -15,7 +15,7 @@ from vitrail.errors import UnreadableImage, VitrailError
 from vitrail.threads import cores
 from vitrail.training.learner import Learner
 
-_MOST_WORKERS = 12
+_MAX_WORKERS = 12
 
 
 class Batch(NamedTuple):
@@ -42,7 +42,7 @@ class Batches(Dataset[Batch]):
         """Batches on the device, without end."""
         job = self.learner.job
         feeds_gpu = job.device.startswith("cuda") and self.learner.decodes and sys.platform == "linux"
-        workers = min(cores() // self.ranks.count, _MOST_WORKERS) if feeds_gpu else 0
+        workers = min(cores() // self.ranks.count, _MAX_WORKERS) if feeds_gpu else 0
         loader = DataLoader(
             self,
             batch_size=None,

@@ -23,7 +23,7 @@ _EXPORT_SECONDS_A_GMAC = 0.7
 _GMACS_TO_REPAY_A_SECOND = {"int8": 200, "float": 800}  # for each kind of OpenVINO graph, the fastest first
 _EXPORT_SHARE = 0.35  # of the time left in a timed run, at most
 _PICTURES_CHECKED = 8
-_MOST_NOISE = 0.1  # the squared error of int8 features, as a share of the features' variance between pictures
+_MAX_NOISE = 0.1  # the squared error of int8 features, as a share of the features' variance between pictures
 
 
 def frozen_engine(
@@ -75,7 +75,7 @@ def _is_faithful(rounded: Engine, exact: Engine, job: Job, preprocess: Preproces
     pictures = [each.pixels for each in prepared if isinstance(each, Prepared)]
     outputs, references = (map(np.stack, zip(*engine.run(pictures), strict=True)) for engine in (rounded, exact))
     for output, reference in zip(outputs, references, strict=True):
-        if not np.square(output - reference).mean() < _MOST_NOISE * reference.var(0).mean():
+        if not np.square(output - reference).mean() < _MAX_NOISE * reference.var(0).mean():
             log.info("Int8 is too coarse for these images, so the backbone runs in floats.")
             return False
     return True

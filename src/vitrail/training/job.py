@@ -33,7 +33,7 @@ from vitrail.training.plan import Facts
 
 T = TypeVar("T")
 
-_MOST_CACHE_BYTES = 4 << 30
+_MAX_CACHE_BYTES = 4 << 30
 _SECONDS_TO_MEASURE_SPEED = 0.25
 _IMAGES_MEASURED = 200
 _PHASES = {  # the passes over the data that a timed run may cut short, and the titles of their progress bars
@@ -92,7 +92,7 @@ class Job:
 
     def cache_bytes(self, device: str) -> int:
         """How much of `device`'s memory this rank may fill with features."""
-        return self.decide("cache bytes", lambda: min(_MOST_CACHE_BYTES, memory_of(device) // (3 * self.ranks.count)))
+        return self.decide("cache bytes", lambda: min(_MAX_CACHE_BYTES, memory_of(device) // (3 * self.ranks.count)))
 
     def affordable_gmacs(self) -> float:
         """About how many GMACs of a transformer all ranks can compute in the time left, at the present load."""

@@ -24,7 +24,7 @@ Weights = dict[str, Tensor]
 
 _SECONDS_BETWEEN_SAVES = 60
 _VALIDATION_SHARE = 0.1  # of a timed run, at most, before its last validation
-_FEWEST_TO_VALIDATE = 8
+_MIN_TO_VALIDATE = 8
 _AVERAGE_SPAN = 0.1  # the moving average reaches back about this share of the steps so far
 
 
@@ -234,7 +234,7 @@ class Loop:
             if self.clock.is_timed and not self.state.best:
                 seconds = self._validation_seconds()
                 share = self.clock.left_at_most() / seconds if seconds else 1.0
-                count = max(int(share * len(self.learner.dataset.val)), _FEWEST_TO_VALIDATE)
+                count = max(int(share * len(self.learner.dataset.val)), _MIN_TO_VALIDATE)
                 self.learner.limit_validation(self.job.ranks.gather(count)[0])
             elif self.clock.is_timed and self.job.ranks.count == 1:  # several ranks could not all stop at one place
                 for part in self.learner.model.modules():

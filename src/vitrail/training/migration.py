@@ -25,8 +25,8 @@ from vitrail.training.options import Options
 
 _NAMES = {"gmacs": "gmacs", "tokenizer": "tokenizer", "room": "cache bytes", "time for": "affordable epochs"}
 _SIDE = 18  # of a thumbnail
-_MOST_LEVELS = 8  # by which a pixel of a copy's thumbnail differs
-_MOST_COPIES = 8  # of one picture
+_MAX_LEVELS = 8  # by which a pixel of a copy's thumbnail differs
+_MAX_COPIES = 8  # of one picture
 
 
 def upgraded(old: dict[str, Any], dataset: Dataset, options: Options) -> dict[str, Any]:
@@ -77,16 +77,16 @@ def _groups(paths: Sequence[Path]) -> dict[Path, Path]:
     distinct = list(thumbnails)
     pixels, details = map(np.array, zip(*thumbnails.values(), strict=True))
     blocks = np.sort(pixels.reshape(len(pixels), 3, _SIDE // 3, 3, -1).mean((2, 4)).reshape(-1, 9))
-    _, nearest = KDTree(blocks).query(blocks, _MOST_COPIES + 1, distance_upper_bound=_MOST_LEVELS)
+    _, nearest = KDTree(blocks).query(blocks, _MAX_COPIES + 1, distance_upper_bound=_MAX_LEVELS)
     sets = DisjointSet(distinct)
     for row, others in enumerate(nearest):
         poses = np.stack([np.rot90(face, turns) for face in (pixels[row], pixels[row].T) for turns in range(4)])
         for other in others[(others < len(pixels)) & (others != row)]:
             blur = _blur(min(details[row], details[other]))
             theirs = blur @ pixels[other] @ blur.T
-            if np.abs(blur @ poses @ blur.T - theirs).max((1, 2)).min() < min(_MOST_LEVELS, 0.4 * theirs.std()):
+            if np.abs(blur @ poses @ blur.T - theirs).max((1, 2)).min() < min(_MAX_LEVELS, 0.4 * theirs.std()):
                 sets.merge(distinct[row], distinct[other])
-    joined = {path: sets[path] for path in distinct if sets.subset_size(path) <= _MOST_COPIES}
+    joined = {path: sets[path] for path in distinct if sets.subset_size(path) <= _MAX_COPIES}
     return {path: joined.get(group, group) for path, group in groups.items()}
 
 

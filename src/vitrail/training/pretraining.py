@@ -12,9 +12,9 @@ from vitrail.training.job import Job
 from vitrail.training.plan import Facts, Plan
 
 _SMALL_SIDE = 64  # pixels
-_FEWEST_PATCHES = 7  # along a side
-_FEWEST_BATCHES = 32  # in an epoch
-_FEWEST_STEPS = 20  # of a timed run
+_MIN_PATCHES = 7  # along a side
+_MIN_BATCHES = 32  # in an epoch
+_MIN_STEPS = 20  # of a timed run
 
 
 def starting_point(job: Job, published: str, family: str, otherwise: str) -> Checkpoint:
@@ -43,7 +43,7 @@ def starting_point(job: Job, published: str, family: str, otherwise: str) -> Che
         raise UsageError("training without class labels needs one size for all images: give --size a number")
     if not (options.scratch and backbone.global_attention):
         return replace(source, spec=replace(source.spec, preprocess=preprocess))
-    enough = backbone.stride * max(math.ceil(side / backbone.stride), _FEWEST_PATCHES)
+    enough = backbone.stride * max(math.ceil(side / backbone.stride), _MIN_PATCHES)
     height, width = preprocess.size if options.size else (min(length, enough) for length in preprocess.size)
     backbone = backbone.at_size((height, width))
     spec = replace(source.spec, backbone=backbone, preprocess=preprocess.at((height, width)))
@@ -76,9 +76,9 @@ def _plan(facts: Facts, spec: Spec, largest_batch: int) -> Plan:
     """The batch is smaller for a model that fills memory, and for data that would give too few steps."""
     cost = gmacs(spec.backbone, _size(spec))
     fitting = (512 if facts.device == "cpu" else 2048) / cost
-    batch = int(min(largest_batch, max(fitting, 8), max(len(facts.dataset.train) // _FEWEST_BATCHES, 16)))
+    batch = int(min(largest_batch, max(fitting, 8), max(len(facts.dataset.train) // _MIN_BATCHES, 16)))
     if facts.gmacs < math.inf:  # a timed run needs enough steps to learn, and a step short enough to end on time
-        batch = min(batch, max(int(facts.gmacs / (3 * cost * _FEWEST_STEPS)), 4))
+        batch = min(batch, max(int(facts.gmacs / (3 * cost * _MIN_STEPS)), 4))
     return Plan(epochs=1, batch=batch, rate=5e-4, validation_images=facts.validation_images(cost, least=16))
 
 

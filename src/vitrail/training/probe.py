@@ -18,7 +18,7 @@ from vitrail.training.sampling import class_weights
 
 log = logging.getLogger(__name__)
 
-MOST_IMAGES = 20_000  # a linear head gains little from more
+MAX_IMAGES = 20_000  # a linear head gains little from more
 _PENALTIES = (0.003, 0.01, 0.03, 0.1, 0.3, 1.0, 3.0)
 _LOGIT_SCALES = (3.0, 5.0, 7.0, 10.0, 14.0, 20.0)
 _MACS_A_SECOND = 1e10  # of one core, in double precision

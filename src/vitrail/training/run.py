@@ -41,7 +41,7 @@ log = logging.getLogger(__name__)
 
 _COPIES_SHARE = 0.2  # of a timed run, at most, for finding copies
 _CPU_SECONDS_TO_GROUP = 0.001  # for each image, once its thumbnail is read
-_FEWEST_IMAGES = 200  # a timed run looks at no fewer
+_MIN_IMAGES = 200  # a timed run looks at no fewer
 
 
 @sharing_cores()
@@ -139,7 +139,7 @@ def _hold_out(job: Job, dataset: Dataset, preprocess: Preprocess) -> Holdout:
         return _COPIES_SHARE - count * _CPU_SECONDS_TO_GROUP * job.clock.slowdown() / seconds
 
     read = read_thumbnails(paths, preprocess)
-    least = max(_FEWEST_IMAGES, 4 * len(dataset.labels))
+    least = max(_MIN_IMAGES, 4 * len(dataset.labels))
     thumbnails = dict(job.while_time_allows("copies", read, len(paths), share, least))
     if len(thumbnails) < len(paths):
         log.info("There is time to use %d of the %d images.", len(thumbnails), len(paths))

@@ -18,7 +18,7 @@ from vitrail.training.adapt import with_preprocess
 from vitrail.training.features import outputs_for
 from vitrail.training.frozen import frozen_engine
 from vitrail.training.job import Job, backbone_of
-from vitrail.training.probe import MOST_IMAGES, HeadFitter, label_loss
+from vitrail.training.probe import MAX_IMAGES, HeadFitter, label_loss
 from vitrail.training.sampling import class_balanced_order
 
 log = logging.getLogger(__name__)
@@ -67,7 +67,7 @@ def load_teacher(job: Job, source: str) -> Teacher:
         module = place(backbone, job.device)
         columns = list(range(len(labels)))
         preprocess = replace(spec.preprocess, size=size, fit="squash", crop_fraction=1.0)
-        samples = class_balanced_order(job.dataset.train, seed=0, turns=math.inf)[:MOST_IMAGES]
+        samples = class_balanced_order(job.dataset.train, seed=0, turns=math.inf)[:MAX_IMAGES]
         engine = frozen_engine(job, backbone, preprocess, "embed", len(samples))
         outputs = outputs_for(job, engine, preprocess, samples)
         in_time = job.while_time_allows("teacher", outputs, len(samples), lambda _: _HEAD_SHARE, 4 * len(labels))

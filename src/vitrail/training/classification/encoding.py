@@ -19,7 +19,7 @@ from vitrail.training.classification.plan import FEW_IMAGES
 from vitrail.training.features import outputs_for
 from vitrail.training.frozen import frozen_engine
 from vitrail.training.job import Job
-from vitrail.training.probe import MOST_IMAGES, seconds_to_fit
+from vitrail.training.probe import MAX_IMAGES, seconds_to_fit
 from vitrail.training.sampling import class_balanced_order, some_of
 
 _PASS_SHARE = 0.45  # of a timed run, at most
@@ -39,7 +39,7 @@ class Encoding:
         self.preprocess = preprocess
         self.readings = readings
         self.val = some_of(job.dataset.val, validation_images or len(job.dataset.val))
-        self.train = class_balanced_order(job.dataset.train, seed=0, turns=math.inf)[:MOST_IMAGES]
+        self.train = class_balanced_order(job.dataset.train, seed=0, turns=math.inf)[:MAX_IMAGES]
         self.quick = frozen_engine(job, readings, preprocess, "forward", len(self.train), readings.variants)
         self.exact = TorchEngine(readings, preprocess, "forward", job.device, job.precision)
         self.rows: dict[Sample, np.ndarray] = {}

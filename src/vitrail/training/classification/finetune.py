@@ -25,10 +25,10 @@ from vitrail.training.classification.head import Readings, fit_head, other_readi
 from vitrail.training.classification.learner import ClassifierLearner
 from vitrail.training.classification.plan import ClassifierPlan, FineTunePlan, plan_fine_tune
 from vitrail.training.job import Job
-from vitrail.training.probe import MOST_IMAGES
+from vitrail.training.probe import MAX_IMAGES
 from vitrail.training.replay import ReplayedTraining
 
-_FEWEST_TOKENS = 32
+_MIN_TOKENS = 32
 _ALL_TOKENS_FROM = 0.92  # of the schedule: the model must also get used to whole images
 
 
@@ -69,7 +69,7 @@ class FineTune(ClassifierLearner):
         source, targets, shuffled = batch
         self.frozen_vectors = {}
         inputs = source if self.plan.cached else self.normalise(source)
-        kept = shuffled[:, : max(math.ceil(self.plan.tokens_kept * shuffled.shape[1]), _FEWEST_TOKENS)]
+        kept = shuffled[:, : max(math.ceil(self.plan.tokens_kept * shuffled.shape[1]), _MIN_TOKENS)]
         pooled = self.pooled(inputs, kept) if progress < _ALL_TOKENS_FROM else self.pooled(inputs)
         return self.losses(pooled, targets, inputs)
 
@@ -106,7 +106,7 @@ def start_fine_tune(job: Job, spec: Spec, backbone: Backbone, classifier: Classi
     encoding.run()
     rows = encoding.rows
     train = tuple(sample for sample in job.dataset.train if sample.path not in job.unreadable)
-    if job.clock.is_timed and len(train) <= MOST_IMAGES:  # the others were not compared with the validation images
+    if job.clock.is_timed and len(train) <= MAX_IMAGES:  # the others were not compared with the validation images
         train = tuple(sample for sample in train if sample in rows)
     val = tuple(sample for sample in job.dataset.val if sample in rows)
     facts = job.facts(replace(job.dataset, train=train, val=val))

@@ -20,8 +20,8 @@ from vitrail.training.probe import HeadFitter, Ridge
 log = logging.getLogger(__name__)
 
 # The backbone changes only for a head that gets this share of the images, and this many, more right.
-_LEAST_GAIN = 0.01
-_LEAST_IMAGES_GAINED = 5
+_MIN_GAIN = 0.01
+_MIN_IMAGES_GAINED = 5
 
 
 def other_readings(spec: BackboneSpec) -> list[BackboneSpec]:
@@ -93,4 +93,4 @@ def _choose(fits: Sequence[Ridge], images: int) -> int:
     """The index of the fit with the lowest loss, or 0 unless that one is also clearly more accurate than the first."""
     best = min(range(len(fits)), key=lambda index: fits[index].loss)
     gain = (fits[best].accuracy or 0) - (fits[0].accuracy or 0)
-    return best if gain >= max(_LEAST_GAIN, _LEAST_IMAGES_GAINED / images) else 0
+    return best if gain >= max(_MIN_GAIN, _MIN_IMAGES_GAINED / images) else 0

@@ -1,1 +1,1 @@
-"""What can be learnt. Each module has `create(job)`, which returns a `Task`."""
+"""What can be learnt. Each module has `create(job)`, which returns a `Learner`."""
