@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from vitrail.data.dataset import Dataset
-from vitrail.data.labels import some
+from vitrail.data.labels import counted, some
 from vitrail.data.layouts.clutter import is_annotation, is_clutter
 from vitrail.data.layouts.reading import Notes, Reading
 from vitrail.data.layouts.selection import Files
@@ -38,14 +38,14 @@ class Account:
             line = f"Multi-label {line[0].lower()}{line[1:]}"
         line += ": "
         if dataset.labels:
-            line += f"{_count(len(dataset.labels), 'class', 'classes')} ({some(dataset.labels, 8)}); "
+            line += f"{counted(len(dataset.labels), 'class', 'classes')} ({some(dataset.labels, 8)}); "
         unit = ("caption", "captions") if dataset.task == "match" else ("image", "images")
         parts = [f"{count:,} {part}" for part, count in self.counts.items() if count]
-        line += f"{', '.join(parts)} {unit[1]}" if len(parts) > 1 else _count(self.counts["train"], *unit)
+        line += f"{', '.join(parts)} {unit[1]}" if len(parts) > 1 else counted(self.counts["train"], *unit)
         lines = ["; ".join([line, *self.remarks])]
         if self.left_out:
             reasons = _by_reason(self.left_out).items()
-            counts = [f"{_count(len(files), 'file', 'files')} ({reason})" for reason, files in reasons]
+            counts = [f"{counted(len(files), 'file', 'files')} ({reason})" for reason, files in reasons]
             lines.append(f"Left out {some(counts, _REASONS_SHOWN)}")
         return lines
 
@@ -83,7 +83,3 @@ def _by_reason(left_out: Mapping[str, str]) -> dict[str, list[str]]:
     for file, reason in left_out.items():
         files[_UNREADABLE if ": " in reason else reason].append(file)
     return files
-
-
-def _count(number: int, one: str, many: str) -> str:
-    return f"{number:,} {one if number == 1 else many}"

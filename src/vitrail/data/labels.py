@@ -44,6 +44,11 @@ def whole_number(text: str) -> int | None:
     return int(match[1]) if match else None
 
 
+def counted(number: int, one: str, many: str) -> str:
+    """A number with its noun, for a message."""
+    return f"{number:,} {one if number == 1 else many}"
+
+
 def some(names: Iterable[object], shown: int = 5) -> str:
     """List the first few names, for a message."""
     texts = [str(name) for name in names]

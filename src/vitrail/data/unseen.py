@@ -8,6 +8,7 @@ from typing import Any
 
 from vitrail.data.copies import Copies, find_copies
 from vitrail.data.dataset import Dataset, Sample
+from vitrail.data.labels import counted
 from vitrail.data.seen import Role, Seen
 from vitrail.spec import Preprocess
 
@@ -58,9 +59,9 @@ def provenance(roles: Mapping[Path, Role], measured: Collection[Path]) -> dict[s
     omitted = Counter(role for path, role in roles.items() if path not in measured)
     notes = []
     if omitted[Role.LEARNT]:
-        notes.append(f"Left out {omitted[Role.LEARNT]:,} images that the model was trained on.")
+        notes.append(f"Left out {counted(omitted[Role.LEARNT], 'image', 'images')} that the model was trained on.")
     if omitted[Role.COPY]:
-        notes.append(f"Left out {omitted[Role.COPY]:,} copies or near copies of training images.")
+        notes.append(f"Left out {counted(omitted[Role.COPY], 'near copy', 'near copies')} of training images.")
     if trained := used[Role.LEARNT] + used[Role.COPY]:
         notes.append(f"{trained:,} of the images count as training images, so expect less on new ones.")
     for role, caveat in _CAVEATS.items():
