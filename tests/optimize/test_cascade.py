@@ -90,6 +90,15 @@ def test_an_export_holds_every_pass_at_any_batch_size(cascade, tmp_path):
         model.export(tmp_path / "timm", format="timm")
 
 
+def test_explain_explains_the_answer_that_predict_gives(cascade, tmp_path):
+    model, _, answered_by = cascade
+    for number, pixels in enumerate(PIXELS[answered_by == 0][:3]):
+        path = tmp_path / f"{number}.jpg"
+        Image.fromarray(pixels).resize((256, 256)).save(path)
+        predicted, heatmap = model.predict(path), model.explain(path)
+        assert (heatmap.index, heatmap.score) == (predicted.index, pytest.approx(predicted.score, abs=1e-6))
+
+
 def test_rounding_of_an_unsure_quick_pass_is_not_a_mismatch(cascade):
     spec = cascade[0].spec
     expected = [np.array([[0.3, -0.2, 0.1]]), np.array([0.05])]

@@ -7,6 +7,7 @@ import numpy as np
 
 from vitrail.data.decode import ImageLike
 from vitrail.data.preprocess import prepare
+from vitrail.engines.base import Answer
 from vitrail.explain.choices import DEFAULT, Query, check_method, class_index, methods_of
 from vitrail.explain.explainer import Explainer
 from vitrail.explain.faithfulness import Deletion
@@ -64,10 +65,16 @@ def explain_each(
         return (float(probabilities(logits)[index]) for (logits,) in runner.engine().run(pictures))
 
     deletion = Deletion(prepared.pixels, spec.preprocess.mean, scores)
+    predicted = None
+    if spec.shortcut:  # a quick pass may decode the image its own way, and the answer to explain is that of `predict`
+        (answer,) = runner.answer([image])
+        assert isinstance(answer, Answer)
+        (predicted,) = answer.outputs
+        index = int(predicted.argmax()) if index is None else index
     heatmaps = []
     for method in methods:
         values, logits = explainer.map(prepared.pixels, method, index, query, pixel)
         index = int(logits.argmax()) if index is None else index
-        score = float(probabilities(logits)[index])
+        score = float(probabilities(logits if predicted is None else predicted)[index])
         heatmaps.append(Heatmap(method, index, spec.labels[index], score, values, prepared.frame, deletion.measure))
     return heatmaps

@@ -45,14 +45,13 @@ class Explainer:
     def map(
         self, pixels: np.ndarray, method: str, index: int | None, query: Query, pixel: tuple[int, int] | None
     ) -> tuple[np.ndarray, np.ndarray]:
-        """The map (H, W) of `pixels` (H, W, C) for the class `index`, or else the likeliest, and the logits."""
+        """The map (H, W) of `pixels` (H, W, C) for class `index`, or else the likeliest, and the full pass's logits."""
         spec = self.checkpoint.spec
         in_fp32 = torch.autocast(self.device.type, enabled=False)
         with self._lock, torch.inference_mode(False), torch.enable_grad(), in_fp32:
             image = Normalise(spec.preprocess)(torch.from_numpy(pixels)[None]).to(self.device)
             trace = Trace(self._balanced if method == "libra" else self._backbone, image)
-            # A cascade's own answer is the one that `predict` gives.
-            logits = trace.logits.detach() if self._model is self._backbone else self._model(image)[0]
+            logits = trace.logits.detach()
             index = int(logits.argmax()) if index is None else index
             position = None if pixel is None else trace.position(*pixel)
             stride = spec.backbone.stride
