@@ -102,13 +102,13 @@ def test_the_option_decides_and_the_output_says_which_reading_was_taken(segmente
 @pytest.mark.parametrize(("name", "format"), [("model.onnx", "onnx"), ("model.xml", "openvino")])
 def test_an_export_chooses_and_tiles_as_its_model_does_without_torch(segmenter, board, tmp_path, name, format):
     Image.fromarray(board(100)[0]).save(tmp_path / "board.png")
-    model = vitrail.load(segmenter[0], device="cpu")
+    model = vitrail.load(segmenter[0], device="cpu", precision="fp32")
     model.export(tmp_path / name, format)
     np.save(tmp_path / "mask.npy", model.predict(tmp_path / "board.png").mask)
     script = f"""
 import sys, numpy, vitrail
 for source in {[name, str(segmenter[0])]}:
-    result = vitrail.load(source, device="cpu").predict("board.png")
+    result = vitrail.load(source, device="cpu", precision="fp32").predict("board.png")
     assert result.read_as == "area" and (result.mask == numpy.load("mask.npy")).mean() > 0.995
 assert "torch" not in sys.modules
 """

@@ -80,7 +80,9 @@ def test_an_int8_onnx_file_stores_integers_and_says_so(cascade):
 
 def test_evaluation_gives_the_models_figures(cascade, tmp_path):
     write_colours(tmp_path, {"a": 4, "b": 4})
-    served, source = (vitrail.load(cascade / each).evaluate(tmp_path) for each in ("openvino", "model"))
+    served, source = (
+        vitrail.load(cascade / each, precision="fp32").evaluate(tmp_path) for each in ("openvino", "model")
+    )
     assert served["images"] == source["images"] == 8
     assert served["top1"] == source["top1"]
 
