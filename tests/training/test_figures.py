@@ -13,6 +13,8 @@ import vitrail
 from vitrail.results.intervals import jackknife_figure, wilson_interval
 from vitrail.spec import ViTSpec
 
+EXACT = ("--json", "--precision", "fp32")  # arbitrary labels are close calls, which two engines round differently
+
 pytestmark = pytest.mark.usefixtures("no_pictures")
 
 
@@ -44,11 +46,11 @@ def crops(image, seed):
 
 
 def train(data, output, start, *options):
-    return json_lines(cli("train", data, "--output", output, "--model", start, "--tune", "head", "--json", *options))[0]
+    return json_lines(cli("train", data, "--output", output, "--model", start, "--tune", "head", *EXACT, *options))[0]
 
 
 def evaluate(data, model, *options):
-    return json_lines(cli("evaluate", data, "--model", model, "--json", *options))[0]
+    return json_lines(cli("evaluate", data, "--model", model, *EXACT, *options))[0]
 
 
 def is_at_chance(figures):
@@ -136,7 +138,7 @@ def test_a_model_without_a_record_is_measured_on_everything(run, tmp_path):
 @pytest.mark.parametrize("versions", [frames, crops])
 def test_near_copies_are_one_picture(start, tmp_path, versions):
     data = write(tmp_path / "data", range(60), versions)
-    done = cli("train", data, "--output", tmp_path / "model", "--model", start, "--tune", "head", "--json")
+    done = cli("train", data, "--output", tmp_path / "model", "--model", start, "--tune", "head", *EXACT)
     (figures,) = json_lines(done)
     assert figures["images"] == 8 * len(versions(picture(0), 0)) and is_at_chance(figures)
     assert float(done.stderr.split("head gets ")[1].split("%")[0]) < 70
