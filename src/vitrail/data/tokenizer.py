@@ -34,8 +34,6 @@ class Tokenizer:
 
         try:
             tokenizer = tokenizers.Tokenizer.from_file(str(path))
-            # SigLIP 2 has Gemma's tokenizer, which alone has a token for padding and keeps punctuation.
-            self._padding = tokenizer.token_to_id("<pad>") if tokenizer.token_to_id("<eos>") is not None else None
             if hasattr(tokenizer, "compile"):  # tokenizers 1.0 and later
                 tokenizer = tokenizer.compile()
                 self._encode = partial(tokenizer.encode, encode_special_tokens=True, padding=None, truncation=None)
@@ -46,6 +44,8 @@ class Tokenizer:
                 self._encode = tokenizer.encode
         except Exception as error:  # the library raises no narrower class
             raise VitrailError(f"{path} is cut off or damaged: {error}") from error
+        # SigLIP 2 has Gemma's tokenizer, which alone has a token for padding and keeps punctuation.
+        self._padding = tokenizer.token_to_id("<pad>") if tokenizer.token_to_id("<eos>") is not None else None
         self._spec = spec
         empty = self._tokens("")
         has_end_token = empty[-1:] == [spec.end_token] if spec.causal else bool(empty)
