@@ -17,7 +17,6 @@ from vitrail.checkpoints.exports import find_export
 from vitrail.data.dataset import Dataset
 from vitrail.data.decode import ImageLike
 from vitrail.data.from_memory import dataset_in_memory, label_names
-from vitrail.data.read import read_dataset
 from vitrail.errors import UnreadableImage, UsageError
 from vitrail.inference.inputs import embed_each, is_one, make_request, predict_each, split_at_commas
 from vitrail.inference.runner import Runner
@@ -223,6 +222,7 @@ class Model:
         self, data: PathLike, *, all: bool = False, task: str | None = None, classes: str | None = None
     ) -> dict[str, Any]:
         """The task's figures on the images of `data` that the model has not learnt from, or on `all` of them."""
+        from vitrail.data.read import read_dataset
         from vitrail.inference.evaluation import evaluate
 
         return evaluate(self.runner, read_dataset(Path(data), task, classes, model=self.spec), everything=all)
